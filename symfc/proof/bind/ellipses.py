@@ -1,8 +1,8 @@
-"""Dots in a matrix or a sum: the written entries show a pattern, and the pattern is the meaning."""
+"""Dots in a matrix: the written entries show a pattern, and the pattern is the meaning."""
 
 from dataclasses import replace
 
-from symfc.proof.bind.terms import Grid, Identity, Ref, Sum, rewrite, same_index
+from symfc.proof.bind.terms import Grid, Identity, Ref, rewrite, same_index
 from symfc.proof.limits import Undecided
 from symfc.proof.parse import tree
 from symfc.proof.parse.tree import Dots, Group, Node, Span
@@ -44,20 +44,10 @@ def matrix(cells: list[list[Node]], span: Span) -> Node:
 
 
 def summed(node: Node) -> Node:
-    """w₁x₁ + … + wₙxₙ as a Σ; terms that follow no pattern stay as they are."""
-    assert isinstance(node, tree.Add)
-    at = next((at for at, term in enumerate(node.terms) if isinstance(term, Dots)), None)
-    if at is None:
-        return node
-    for first in range(at):
-        for last in (at + 2, at + 1):
-            run = node.terms[first:last]
-            places = _places([isinstance(term, Dots) for term in run])
-            cells = [({ROW: p}, t) for p, t in zip(places, run, strict=True) if t != Dots()]
-            if len(cells) > 1 and (body := _pattern(cells, [ROW])):
-                parts = (*node.terms[:first], Sum(ROW, body, span=node.span), *node.terms[last:])
-                return replace(node, terms=parts) if len(parts) > 1 else parts[0]
-    raise Undecided("the terms of this sum show no pattern for its dots to continue", node.span)
+    """A sum as it is. The parser has made a Σ of all dots that continue a pattern."""
+    if Dots() in map(tree.unsigned, tree.terms_of(node)):
+        raise Undecided("the terms of this sum show no pattern for its dots to continue", node.span)
+    return node
 
 
 def _places(dotted: list[bool]) -> list[int | None]:

@@ -43,7 +43,55 @@ def partner(tokens: list[Token], at: int) -> int | None:
     return None
 
 
+def pairs(tokens: list[Token]) -> dict[int, int]:
+    """Where each bracket closes. A brace or an environment also ends those left open within it."""
+    closing: dict[int, int] = {}
+    groups: list[int] = []
+    brackets: list[list[int]] = [[]]  # those that are open in each group
+    for at, token in enumerate(tokens):
+        step, visible = nesting(token), is_visible(token)
+        if step > 0 and visible:
+            brackets[-1].append(at)
+        elif step > 0:
+            groups.append(at)
+            brackets.append([])
+        elif step < 0 and visible and brackets[-1]:
+            closing[brackets[-1].pop()] = at
+        elif step < 0 and not visible and groups:
+            closing[groups.pop()] = at
+            brackets.pop()
+    return closing
+
+
+def is_visible(bracket: Token) -> bool:
+    """Whether a bracket is printed, unlike a brace or an environment."""
+    return bracket.kind == MARK and bracket.text not in ("{", "}")
+
+
+def unenclosed(tokens: list[Token]) -> Iterator[tuple[int, Token]]:
+    """The tokens outside all pairs of brackets. A bracket that is never closed hides nothing."""
+    closing, hidden = pairs(tokens), -1
+    for at, token in enumerate(tokens):
+        hidden = max(hidden, closing.get(at, -1))
+        if at > hidden:
+            yield at, token
+
+
+def past_scripts(tokens: list[Token], at: int) -> int:
+    """The position after the scripts that begin at `at`, if any do."""
+    while at + 1 < len(tokens) and tokens[at].text in ("_", "^"):
+        at = (partner(tokens, at + 1) or len(tokens) - 1) + 1
+    return at
+
+
+def spelt(tokens: list[Token]) -> str:
+    """The tokens in a row, without spaces and braces."""
+    return "".join(token.text.strip() for token in tokens if token.text not in ("{", "}"))
+
+
 class Cursor:
+    """Reads tokens one by one; past the last comes a mark with no text."""
+
     def __init__(self, tokens: list[Token]) -> None:
         self.tokens = list(tokens)
         self.at = 0

@@ -1,11 +1,13 @@
 """The spellings of a derivative: a fraction or a slash with ∂ or d, an operator, ∇, `\\pdv`."""
 
+import re
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from symfc.proof.limits import Undecided
 from symfc.proof.parse import scripts, tree
-from symfc.proof.parse.tokens import LETTERS, Token
+from symfc.proof.parse.cursor import outermost, partner
+from symfc.proof.parse.tokens import LETTERS, NUMBER, Token
 from symfc.proof.parse.tree import Derivative, Node, Prefixed, Symbol, cover
 from symfc.proof.parse.words import first_name
 
@@ -18,15 +20,56 @@ _SCRIPTS = ("_", "^")
 
 
 def written_fraction(parser: "Parser", top: list[Token], bottom: list[Token]) -> Node:
-    """`\\frac{top}{bottom}`, which is a derivative if both begin with a ∂, a d or a δ."""
+    """`\\frac{top}{bottom}`, which is a derivative if both begin with a ∂, a d or a δ.
+
+    One ∂ is enough where the other side can only have lost its own.
+    """
     above, below = _after_mark(parser, top), _after_mark(parser, bottom)
+    if above is None and _has_partial(bottom) and _is_quantity(top):
+        above = top
+    if below is None and _has_partial(top) and _is_quantity(bottom):
+        below = bottom
     if above is None or not below:
         return tree.Fraction(parser.inner(top), parser.inner(bottom))
     if above and above[0].text == "^":
         raise Undecided("second derivatives are not checked", (top[0].start, bottom[-1].end))
-    if any(rest[0].text in (*_SCRIPTS, "+", "-") for rest in (above, below) if rest):
+    if _has_partial(top) or _has_partial(bottom):
+        above, below = _raised(above), _raised(below)
+    elif any(rest[0].text in (*_SCRIPTS, "+", "-") for rest in (above, below) if rest):
         return tree.Fraction(parser.inner(top), parser.inner(bottom))
     return Derivative(parser.inner(above) if above else _AWAITED, parser.inner(below))
+
+
+def _has_partial(tokens: list[Token]) -> bool:
+    """Whether one ∂ opens these tokens, and no other follows."""
+    texts = [token.text for token in tokens if token.text != "{"]
+    return texts[:1] == [PARTIAL] and texts.count(PARTIAL) == 1
+
+
+def _is_quantity(tokens: list[Token]) -> bool:
+    """Whether these tokens may have followed a ∂: they are no number, no sum and no derivative."""
+    is_sum = any(token.text in ("+", "-") for _, token in outermost(tokens))
+    derived = any(token.text == PARTIAL for token in tokens)
+    return bool(tokens) and tokens[0].kind != NUMBER and not is_sum and not derived
+
+
+def _raised(tokens: list[Token]) -> list[Token]:
+    """In a fraction, `\\partial_w` is ∂w, and `\\partial_{uk}` is ∂u_k."""
+    if not tokens or tokens[0].text != "_":
+        return tokens
+    lowering, *rest = tokens
+    match rest:
+        case [_, Token(text=run) as both, Token(text="}")] if re.fullmatch("[A-Za-z][ijk]", run):
+            name, index = both._replace(text=run[0]), both._replace(text=run[1])
+            return [name, lowering, index]
+    return rest
+
+
+def ends_in_operator(tokens: list[Token]) -> bool:
+    """Whether these tokens are a ∂/∂x that still lacks its operand."""
+    if [token.text for token in tokens[:2]] != [r"\frac", PARTIAL] or len(tokens) < 3:
+        return False
+    return partner(tokens, 2) == len(tokens) - 1
 
 
 def _after_mark(parser: "Parser", tokens: list[Token]) -> list[Token] | None:
@@ -119,10 +162,12 @@ def _with_arguments(parser: "Parser") -> Node:
 
 
 def physics(parser: "Parser") -> Node:
-    """`\\pdv{top}{bottom}` or the operator `\\pdv{bottom}`."""
+    """`\\pdv{top}{bottom}`, or the operator `\\pdv{bottom}` or `\\pdv{}{bottom}`."""
     parser.accept("*")
-    first = parser.inner(scripts.argument(parser))
+    if parser.peek().text == "[":
+        parser.refuse("second derivatives are not checked")
+    first = scripts.argument(parser)
     if parser.peek().text != "{":
-        return Derivative(_AWAITED, first)
-    second = parser.inner(scripts.argument(parser))
-    return Derivative(first, second)
+        return Derivative(_AWAITED, parser.inner(first))
+    top = parser.inner(first) if first else _AWAITED
+    return Derivative(top, parser.inner(scripts.argument(parser)))

@@ -51,5 +51,14 @@ def _branch(parser: "Parser", row: list[Token]) -> tuple[Node, Node]:
     cut = next(ends, len(row))
     marks = {at for at, token in outermost(row) if token.text in ("&", ",", ".", ";", ":", "⇒")}
     rest = [t for at, t in enumerate(row) if at >= cut and at not in marks and t.kind != TEXT]
-    compared = any(token.text in _COMPARING for token in rest)
-    return parser.inner(row[:cut]), parser.inner(rest) if compared else tree.Prose()
+    return parser.inner(row[:cut]), _condition(parser, rest)
+
+
+def _condition(parser: "Parser", tokens: list[Token]) -> Node:
+    """A comparison, with `l = 1, …, N` as 1 ≤ l ≤ N; anything else is `Prose`."""
+    match split(tokens, [spelling.DOTS]):
+        case [[letter, Token(text="="), Token(text="0" | "1" | "2") as first, *_], [_, *_] as last]:
+            below = tree.Relation("≤", parser.inner([letter]), parser.inner(last))
+            return tree.Relation("≤", parser.inner([first]), below)
+    compared = any(token.text in _COMPARING for token in tokens)
+    return parser.inner(tokens) if compared else tree.Prose()

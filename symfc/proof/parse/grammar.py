@@ -8,29 +8,22 @@ factor     = operator term | function argument | atom {script}
 """
 
 from dataclasses import replace
+from itertools import pairwise
 
 from symfc.errors import shorten
 from symfc.proof.limits import MAX_NESTING, MAX_TOKENS, Undecided
-from symfc.proof.parse import derivatives, environments, scripts, spelling, tree
-from symfc.proof.parse.cursor import BRACKETS, Cursor, outermost, split
+from symfc.proof.parse import brackets, derivatives, environments, scripts, series, spelling, tree
+from symfc.proof.parse.cursor import BRACKETS, Cursor, outermost, partner, past_scripts, split
+from symfc.proof.parse.spelling import COMPARISONS, PRODUCTS
 from symfc.proof.parse.tokens import BEGIN, LETTERS, MARK, NAME, NUMBER, TEXT, Token
 from symfc.proof.parse.tree import Node, cover
 from symfc.proof.parse.words import first_name
 
-COMPARISONS = ("=", "≠", "<", ">", "≤", "≥", "∈")
-PRODUCTS = ("·", "⊙", "*", "⊗", ":", "/")
 _SPACING = (r"\quad", "&", r"\\")
 _BARS = ("|", "‖")
-_BIG = (r"\sum", r"\prod")
 _ENDINGS = frozenset({"", "+", "-", ",", ";", ")", "]", "}", r"\over", *COMPARISONS, *PRODUCTS})
-_PHYSICS = {
-    r"\pdv": None,
-    r"\dv": None,
-    r"\partialderivative": None,
-    r"\derivative": None,
-    r"\norm": "‖",
-    r"\abs": "|",
-}
+_MEASURES = {r"\norm": "‖", r"\abs": "|"}
+_METHODS = (".sum", ".mean")
 
 
 def parse(tokens: list[Token], words: frozenset[str] = frozenset()) -> Node:
@@ -39,7 +32,7 @@ def parse(tokens: list[Token], words: frozenset[str] = frozenset()) -> Node:
     if len(tokens) > MAX_TOKENS:
         return tree.Unreadable(f"it is longer than {MAX_TOKENS} symbols", "limit", span=span)
     try:
-        return replace(Parser(tokens, words).whole(), span=span)
+        return replace(Parser(brackets.balanced(tokens), words).whole(), span=span)
     except Undecided as obstacle:
         return tree.Unreadable(str(obstacle), obstacle.code, span=obstacle.span or span)
 
@@ -69,7 +62,6 @@ class Parser(Cursor):
             items = [derivatives.fraction(items[0], self.comparison())]
         while self.accept(",", ";"):
             items.append(self.comparison())
-        self.at += self.peek().text == ")" and not self.peek(1).text  # one bracket too many
         if self.peek().text:
             self.refuse(f"{shorten(self.peek().text.strip(), 30)} is not understood here")
         if len(items) == 1:
@@ -84,9 +76,13 @@ class Parser(Cursor):
         return left
 
     def sum(self) -> Node:
-        terms = [self.term()]
-        while self.peek().text in ("+", "-"):
+        terms: list[Node] = []
+        ends = [self.at]
+        while not terms or self.peek().text in ("+", "-"):
             terms.append(self.term())
+            ends.append(self.at)
+        if len(terms) > 2 and tree.Dots() in map(tree.unsigned, terms):
+            terms = series.summed(self, terms, [self.tokens[a:b] for a, b in pairwise(ends)])
         if len(terms) == 1:
             return terms[0]
         return tree.Add(tuple(terms), span=cover(terms[0], terms[-1]))
@@ -101,6 +97,9 @@ class Parser(Cursor):
         while True:
             if self.accept(*PRODUCTS):
                 signs.append(self.peek(-1).text)
+            elif self.accept(*_METHODS):
+                factors = series.reduced(self, factors, signs)
+                continue
             elif self.at_factor():
                 signs.append("")
             else:
@@ -123,11 +122,13 @@ class Parser(Cursor):
         return self.deeper(self._factor)
 
     def _factor(self) -> Node:
+        self._free_operator()
+        self._move_prescripts()
         first = self.peek()
         if self.accept("-"):
             return tree.Negative(self.factor(), span=self.since(first))
-        if first.text in _BIG or (first.text == r"\Sigma" and self.peek(1).text == "_"):
-            return self.big_operator()
+        if first.text in series.SIGNS:
+            return series.big_operator(self)
         if self.accept(r"\nabla"):
             return derivatives.nabla(self, first)
         if self.accept(r"\partial"):
@@ -141,23 +142,23 @@ class Parser(Cursor):
             return scripts.attach(self, self.application(node))
         return node
 
+    def _free_operator(self) -> None:
+        """Take away braces that part an operator from its operand: `{\\sum_i} x_i`."""
+        last = partner(self.tokens, self.at) if self.peek().text == "{" else None
+        inside = self.tokens[self.at + 1 : last or 0]
+        if last and (series.ends_in_sign(inside) or derivatives.ends_in_operator(inside)):
+            self.tokens[self.at : last + 1] = inside
+
+    def _move_prescripts(self) -> None:
+        """Scripts before a name are its own: ᵖE is Eᵖ."""
+        name = past_scripts(self.tokens, self.at)
+        if self.at < name < len(self.tokens) and self.tokens[name].kind in (LETTERS, NAME):
+            self.tokens.insert(self.at, self.tokens.pop(name))
+
     def operand(self) -> Node:
         """What an operator such as ∂/∂x acts on: the rest of the term."""
         self.accept("·")
         return self.term()
-
-    def big_operator(self) -> Node:
-        first = self.take()
-        limits = {}
-        while self.accept("_", "^"):
-            position = self.peek(-1).text
-            tokens = [t for t in scripts.argument(self) if t.text not in ("⇒", r"\substack")]
-            limits[position] = parse(tokens, self.words) if tokens else None
-        name = "product" if first.text == r"\prod" else "sum"
-        body = self.term()
-        return tree.BigOperator(
-            name, limits.get("_"), limits.get("^"), body, span=self.since(first)
-        )
 
     def application(self, head: Node) -> Node:
         bracketed = self.peek().text in BRACKETS
@@ -197,10 +198,9 @@ class Parser(Cursor):
             return tree.Applied(tree.Symbol("sqrt"), (self.inner(scripts.argument(self)),))
         if self.accept(*spelling.ACCENTS):
             return _accented(spelling.ACCENTS[first.text], self.inner(scripts.argument(self)))
-        if self.accept(*_PHYSICS):
-            bar = _PHYSICS[first.text]
-            if bar:
-                return tree.Group(bar, (self.inner(scripts.argument(self)),))
+        if self.accept(*_MEASURES):
+            return tree.Group(_MEASURES[first.text], (self.inner(scripts.argument(self)),))
+        if self.accept(r"\pdv"):
             return derivatives.physics(self)
         reason = f"{first.text} is not understood here" if first.text else "it stops short"
         raise Undecided(reason, (first.start, first.end))
@@ -223,7 +223,7 @@ class Parser(Cursor):
             cases = environments.environment(self, "cases", self.enclosed())
             self.accept(r"\}")
             return cases
-        tokens = self.enclosed()
+        opening, tokens = self.peek(), self.enclosed()
         if bracket == "{":
             return self.inner(tokens)
         bars = [at for at, token in outermost(tokens) if token.text == "|"]
@@ -234,6 +234,9 @@ class Parser(Cursor):
         if matrix := environments.typed_matrix(self, tokens):
             return matrix
         inside = self.inner(tokens)
+        supplied = self.peek(-1).start == self.peek(-1).end
+        if supplied and not brackets.closes_last(inside):
+            raise Undecided("this ( is never closed", (opening.start, opening.end))
         if isinstance(inside, tree.Matrix):
             return inside
         bare = isinstance(inside, tree.Group) and not inside.bracket

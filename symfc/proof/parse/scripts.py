@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from symfc.proof.limits import MAX_SCRIPTS
-from symfc.proof.parse import tree
+from symfc.proof.parse import sizes, tree
 from symfc.proof.parse.cursor import partner
 from symfc.proof.parse.spelling import ACCENTS, FUNCTIONS, PRIME, TRANSPOSE
 from symfc.proof.parse.tokens import LETTERS, NAME, NUMBER, Token
@@ -42,9 +42,8 @@ def attach(parser: "Parser", base: Node) -> Node:
         first = parser.peek()
         if parser.accept(PRIME, TRANSPOSE):
             scripts.append(_sign(first))
-        elif first.text == "." and parser.peek(1).text == "T":  # NumPy's .T
-            parser.take()
-            scripts.append(_sign(parser.take()._replace(start=first.start)))
+        elif first.text == "{" and not scripts and _lost_underscore(parser, base):
+            scripts += _scripts(parser, "_", parser.enclosed())
         elif parser.accept("_", "^"):
             whole = first.text == "_" and _UNBRACED.fullmatch(parser.peek().text)
             scripts += _scripts(parser, first.text, [parser.take()] if whole else argument(parser))
@@ -73,6 +72,13 @@ def attach(parser: "Parser", base: Node) -> Node:
     return tree.Scripted(base, tuple(scripts), span=span)
 
 
+def _lost_underscore(parser: "Parser", base: Node) -> bool:
+    """Whether braces right after a letter hold an index: `\\delta{j}`."""
+    letter = isinstance(base, tree.Symbol) and (len(base.name) == 1 or base.name == r"\delta")
+    index = re.fullmatch("[ijk]{1,2}|[1-9]", parser.peek(1).text) and parser.peek(2).text == "}"
+    return letter and bool(index) and parser.peek().start == base.span[1]
+
+
 def _in_code_style(parser: "Parser", base: Node) -> str:
     """Where the script belongs that is typed as in code: W[l] above, X[i, j] below."""
     named = base.base if isinstance(base, tree.Scripted) else base
@@ -97,6 +103,8 @@ def _sign(token: Token) -> Script:
 def _scripts(parser: "Parser", position: str, tokens: list[Token]) -> list[Script]:
     """Divide what one pair of braces holds: signs at either end, and labels in brackets."""
     tokens = [token for token in tokens if token.text != r"\quad"]
+    if position == "_" and sizes.is_size(tokens):
+        return []
     if position == "_" and tokens and tokens[0].text not in ("(", "["):
         return [_script(parser, position, tokens)]
     before: list[Script] = []

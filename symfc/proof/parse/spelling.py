@@ -12,9 +12,15 @@ def _all_mean(**meanings: str) -> dict[str, str]:
 TRANSPOSE, PRIME, DOTS = r"\top", "'", r"\dots"
 ONES, INDICATOR = r"\mathbf{1}", r"\mathbb{1}"
 
+EQUALS = frozenset({"=", ":=", "=:", "≈", "∝", "←", "→", "+=", "-="})
+RELATIONS = EQUALS | set("≠<>≤≥∈~")
+COMPARISONS = ("=", "≠", "<", ">", "≤", "≥", "∈")
+PRODUCTS = ("·", "⊙", "*", "⊗", ":", "/")
+OPERATORS = frozenset({"+", "-", *PRODUCTS}) - {":"}
+
 _SPELLINGS = {
-    "·": r"\cdot \times @ \cdotp \centerdot",
-    "⊙": r"\odot \circ \bullet .* \circledcirc \circledast \bigodot \astrosun",
+    "·": r"\cdot \times @ \cdotp \centerdot \sdot .dot",
+    "⊙": r"\odot \circ \bullet .* \circledcirc \circledast \bigodot \astrosun \ocirc",
     "*": r"\ast \star",
     "⊗": r"\otimes \bigotimes",
     "/": r"\div ./ \oslash",
@@ -24,7 +30,7 @@ _SPELLINGS = {
     "≈": r"\approx \simeq \cong \approxeq",
     "∝": r"\propto",
     "←": r"\leftarrow \gets \longleftarrow \Leftarrow <-",
-    "→": r"\rightarrow \to \longrightarrow \mapsto",
+    "→": r"\rightarrow \to \longrightarrow \mapsto ->",
     "≠": r"\ne \neq != ≠",
     "<": r"\lt",
     ">": r"\gt",
@@ -44,7 +50,7 @@ _SPELLINGS = {
     r"\\": r"\cr \newline \[ \]",
     r"\quad": r"\qquad \hfill \qc \qcomma \qand \qor",
     "⇒": r"\Rightarrow \implies \Longrightarrow \iff \Leftrightarrow \Longleftrightarrow "
-    r"\therefore \because \forall \land \wedge",
+    r"\therefore \because \land \wedge =>",
     r"\frac": r"\dfrac \tfrac \cfrac \nicefrac \sfrac",
     r"\partial": r"\part \dd \differential",
     r"\nabla": r"\grad \gradient \triangledown \bigtriangledown",
@@ -52,11 +58,32 @@ _SPELLINGS = {
     r"\epsilon": r"\varepsilon",
     r"\phi": r"\varphi",
     r"\theta": r"\vartheta",
-    TRANSPOSE: r"\intercal \dagger \transpose",
+    TRANSPOSE: r"\intercal \dagger \transpose .T",
     PRIME: r"\prime",
-    DOTS: r"\ldots \cdots \vdots \ddots \dotsc \dotsb \dotsm ... ..",
+    DOTS: r"\ldots \cdots \vdots \ddots \dotsc \dotsb \dotsm \dotso",
+    "^": "**",
+    r"\pdv": r"\dv \odv \partialderivative \derivative \diffp",
 }
 SAME = {word: meaning for meaning, words in _SPELLINGS.items() for word in words.split()}
+GLUED = {  # two marks that are one
+    (":", "="): ":=",
+    ("+", "="): "+=",
+    ("-", "="): "-=",
+    (r"\not", "="): "≠",
+    (".", "*"): "⊙",
+    ("·", "*"): "⊙",
+    ("·", "·"): "·",
+    ("∝", "="): "∝",
+    ("=", "≈"): "≈",
+    ("≈", "="): "≈",
+    (".", DOTS): DOTS,
+    (DOTS, "."): DOTS,
+    (DOTS, DOTS): DOTS,
+}
+LOST_BACKSLASH = frozenset(  # commands that are known without it
+    "quad qquad frac partial nabla cdot odot alpha beta gamma delta Delta theta Theta lambda "  # noqa: SIM905
+    "sigma eta".split()
+)
 
 LETTERS = _commands(
     "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho varrho sigma "
@@ -68,15 +95,17 @@ IGNORED = _commands(
     "> space thinspace enspace medspace thickspace displaystyle textstyle scriptstyle limits "
     "nolimits nonumber notag large Large LARGE huge Huge small normalsize footnotesize tiny hline "
     "qty pqty bqty Bqty quantity allowbreak qed qedhere blacksquare square checkmark strut "
-    "mathstrut displaybreak"
+    "mathstrut displaybreak biggm Bigm Biggm scriptsize scriptscriptstyle negthinspace nobreak "
+    "centering noindent boldmath mleft mright"
 ) | {"\\ ", "\\\n", "~", "$"}
 WITHOUT_ARGUMENT = _commands(  # these go, and their first argument with them
     "tag label color textcolor colorbox phantom hphantom vphantom vspace ref eqref stackrel "
-    "overset underset cancelto intertext shortintertext"
+    "overset underset cancelto intertext shortintertext require pagecolor cssId class style "
+    "htmlClass htmlId href"
 )
 WITH_ARGUMENT = _commands(  # these go, and their argument stays
     "boxed fbox framebox cancel bcancel xcancel underline mathop mathrel mathbin smash "
-    "mathclap ensuremath "
+    "mathclap ensuremath mathord mathllap mathrlap sout substack "
     "underbrace overbrace underbracket overbracket bbox lefteqn shoveleft shoveright"
 )
 ANNOTATED = _commands("underbrace overbrace underbracket overbracket")
@@ -98,6 +127,7 @@ ACCENTS = {
 }
 
 MATRICES = frozenset({"matrix", "bmatrix", "pmatrix", "Bmatrix", "smallmatrix", "vmatrix"})
+PLAIN_ENVIRONMENTS = _commands("cases matrix pmatrix eqalign displaylines")  # \cases{…}
 CASES = frozenset({"cases", "dcases", "rcases"})
 WITH_COLUMNS = frozenset({"array", "alignat", "alignedat", "subarray"})
 
@@ -114,15 +144,16 @@ FUNCTIONS = _all_mean(
     mean="mean avg",
     dot="dot matmul",
     step="heaviside",
+    relu="relu rectifier",
 ) | {
     name: name
-    for name in "exp sqrt sin cos tanh cosh sinh sech abs relu elu gelu softplus softmax diag "  # noqa: SIM905
+    for name in "exp sqrt sin cos tanh cosh sinh sech abs elu gelu softplus softmax diag "  # noqa: SIM905
     "sum prod outer multiply erf".split()
 }
 # Runs of letters that are one name wherever they stand.
 WORDS = frozenset(
     "net out target loss cost error err output input bias axis keepdims mask logits pred "  # noqa: SIM905
-    "lr mse true false".split()
+    "lr mse true false dim shape".split()
 )
 CONNECTIVES = frozenset(
     "if for and or where with when then else otherwise so since let is i.e. thus hence all".split()  # noqa: SIM905

@@ -19,24 +19,25 @@ class Token(NamedTuple):
     bold: bool = False
 
 
+def is_relation(token: Token) -> bool:
+    """Whether this sign joins two members of an equation or an inequality."""
+    return token.kind == MARK and token.text in spelling.RELATIONS
+
+
 _RAW = re.compile(
     r"""\\(?:begin|end)\s*\{[A-Za-z*]+\} | \\\\\*?(?:\[\s*-?[\d.]+\s*[a-z]{2}\s*\])?
     | &\s*\(\s*(?=[^\W\d_])[^\x00-\u03ff](?:[^()&\\]|\([^()]*\))*\)  # a reason in another script
+    | (?P<dots>\.(?:\ ?\.)++ | (?:\\cdot(?![a-z])(?:\s|\\[,;\ ])*+){3,}+)
+    | (?<=[\w)}\]])\.(?:T\b|(?:dot|sum|mean)(?=\()) | <-(?![\d.]) | [-=]> | (?<![\^_])\*\*(?=[\d({])
     | \\(?:operatorname|tag|hspace)\* | \\[A-Za-z]+ | \\. | (?:np|numpy|torch)\.[a-z]+
-    | \d+(?:(?:\.|\{,\})\d+)?(?:[eE]-\d+)? | \.{2,3} | \.\d+ | [A-Za-z]+\\_[A-Za-z]+ | [^\W\d_]+
+    | \d+(?:(?:\.|\{,\})\d+)?(?:[eE]-\d+)? | \.\d+ | [A-Za-z]++(?:\\_[A-Za-z]++)++ | [^\W\d_]+
     | \.\s*(?:\*|\\ast(?![a-z])) | \./ | :?:= | =: | [=!<>]= | \|\| | \S""",
     re.VERBOSE | re.DOTALL,
 )
 _WORD = re.compile(r"[^\W\d_](?:[^\W_]|\\?_|-)*")
+_PRIMED_WORD = re.compile(r"[^\W\d_]+['′’]")
 _ONLY_MATH = re.compile(r"(?:\\\w*color\{\w+\}|\\\w+|[{\s])*\$[^$]+\$[}\s]*")
 _COMPARED = re.compile(r"\b[a-z](?:_[a-z])?[\s$]*(?:=|\\neq?|≠|!=)[\s$]*[a-z](?:_[a-z])?\b")
-_GLUED = {
-    (":", "="): ":=",
-    ("+", "="): "+=",
-    ("-", "="): "-=",
-    (r"\not", "="): "≠",
-    (".", "*"): "⊙",
-}
 _BLACKBOARD = {"1": spelling.INDICATOR, "I": spelling.INDICATOR}
 
 
@@ -46,7 +47,7 @@ def tokenize(text: str, start: int = 0, end: int | None = None) -> list[Token]:
     tokens: list[Token] = []
     for token in lexer.read(0, len(lexer.raw), font=""):
         scripted = len(tokens) > 1 and tokens[-2].text in ("^", "_")
-        if tokens and not scripted and (glued := _GLUED.get((tokens[-1].text, token.text))):
+        if tokens and not scripted and (glued := spelling.GLUED.get((tokens[-1].text, token.text))):
             token = Token(MARK, glued, tokens.pop().start, token.end)
         tokens.append(token)
     return tokens
@@ -55,7 +56,8 @@ def tokenize(text: str, start: int = 0, end: int | None = None) -> list[Token]:
 class _Lexer:
     def __init__(self, text: str, start: int, end: int) -> None:
         self.text = text
-        self.raw = [(m[0], m.start(), m.end()) for m in _RAW.finditer(text, start, end)]
+        found = _RAW.finditer(text, start, end)
+        self.raw = [(spelling.DOTS if m["dots"] else _restored(m[0]), *m.span()) for m in found]
         self.closing: dict[int, int] = {}
         opened: list[int] = []
         for at, (word, first, last) in enumerate(self.raw):
@@ -92,10 +94,12 @@ class _Lexer:
                 tokens.append(Token(BEGIN if word[1] == "b" else END, name, start, end))
                 if word[1] == "b" and name in spelling.WITH_COLUMNS and self._word(at) == "{":
                     at = self._argument(at, stop)[2]
+            elif word in spelling.PLAIN_ENVIRONMENTS and at in self.closing:
+                inner, at = self.read(at + 1, self.closing[at], own), self.closing[at] + 1
+                closer = Token(END, word[1:], *self.raw[at - 1][1:])
+                tokens += [Token(BEGIN, word[1:], start, end), *inner, closer]
             elif word == "{" and at - 1 in self.closing:
-                inner = self.read(at, self.closing[at - 1], own)
-                at = self.closing[at - 1] + 1
-                tokens += _braced(inner, start, self.raw[at - 1][2])
+                at = self._group(at - 1, own, tokens)
             elif word[0] == "&" and len(word) > 1:
                 tokens += [
                     Token(MARK, "&", start, start + 1),
@@ -106,6 +110,21 @@ class _Lexer:
             else:
                 tokens.append(_plain(word, start, end, own))
         return tokens
+
+    def _group(self, at: int, font: str, tokens: list[Token]) -> int:
+        """Read what stands in braces, which are kept where they matter; return what follows."""
+        last = self.closing[at]
+        inner, before = self.read(at + 1, last, font), tokens[-1].text if tokens else ""
+        start, end = self.raw[at][1], self.raw[last][2]
+        if before in ("_", "^") and not inner:
+            tokens.pop()
+        elif before in ("_", "^", r"\pdv") or (
+            inner and inner[0].text != "_" and not _is_sign(inner)
+        ):
+            tokens += _braced(inner, start, end)
+        else:
+            tokens += inner
+        return last + 1
 
     def _wrapper(self, word: str, at: int, stop: int, font: str, tokens: list[Token]) -> int:
         """Read a command that only dresses its argument; return where reading goes on."""
@@ -120,6 +139,11 @@ class _Lexer:
         elif word in spelling.TEXT and _WORD.fullmatch(content) and len(content) > 1:
             padded = self.text[start:end].endswith(" }") or "{ " in self.text[start:end]
             tokens.append(Token(TEXT, content + " " * padded, start, end))
+        elif word in spelling.TEXT and _PRIMED_WORD.fullmatch(content):
+            tokens.append(Token(NAME, content[:-1], start, end - 2))
+            tokens.append(Token(MARK, spelling.PRIME, end - 2, end))
+        elif word in spelling.TEXT and content.strip() in spelling.OPERATORS | {"=", ".*"}:
+            tokens.append(_plain(content.strip(), start, end, ""))
         elif word in spelling.TEXT and not re.fullmatch(r"[A-Za-z\d]|[\d.]+", content):
             tokens += self._prose(start, end, content)
         elif wordy and re.fullmatch(r"[A-Za-z]{2,}(?:(?:\\?[ ,;]|~)+[A-Za-z]+)+", content):
@@ -159,8 +183,16 @@ _WRAPPERS = _FONTS | spelling.WITH_ARGUMENT
 _TAKING_ONE = _WRAPPERS | set(spelling.ACCENTS)
 
 
+def _restored(word: str) -> str:
+    return "\\" + word if word in spelling.LOST_BACKSLASH else word
+
+
+def _is_sign(tokens: list[Token]) -> bool:
+    return len(tokens) == 1 and tokens[0].text in ("-", "+", "*")
+
+
 def _braced(inner: list[Token], start: int, end: int) -> list[Token]:
-    if len(inner) == 1 and inner[0].kind == MARK and inner[0].text not in ("-", "+", "*"):
+    if len(inner) == 1 and inner[0].kind == MARK and not _is_sign(inner):
         return [inner[0]._replace(start=start, end=end)]
     return [Token(MARK, "{", start, start + 1), *inner, Token(MARK, "}", end - 1, end)]
 

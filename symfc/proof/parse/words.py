@@ -1,29 +1,43 @@
 """Which runs of letters are one name (`net`), and which a product (`Wx`)."""
 
+import re
 from collections.abc import Iterable, Iterator
 
 from symfc.proof.parse import spelling
-from symfc.proof.parse.tokens import LETTERS, MARK, NAME, NUMBER, TEXT, Token
+from symfc.proof.parse.cursor import past_scripts
+from symfc.proof.parse.tokens import BEGIN, LETTERS, MARK, NAME, NUMBER, TEXT, Token
 
 _OPENING = {"", "{", "&", ",", r"\\", r"\quad", r"\partial", r"\Delta"}
+_NOTHING = Token(MARK, "", 0, 0)
+_BIG_LETTERS = {r"\Sigma": r"\sum", r"\Pi": r"\prod"}
+_ARITHMETIC = spelling.OPERATORS
+_BEFORE_OPERAND = _ARITHMETIC | {"=", ":=", "{", "∈", r"\partial", r"\nabla"}
+_AFTER_OPERAND = (_ARITHMETIC - {"-"}) | spelling.RELATIONS | {*")]},.&", r"\\", r"\quad"}
+_SHORT_PHRASE = re.compile(r"\s*[^\W\d_]+(?: [^\W\d_]+){0,2}\s*")
 
 
 def words_of(formulas: Iterable[list[Token]]) -> frozenset[str]:
-    """The runs that somewhere stand alone before an equals sign or after a ∂, or in `\\text`."""
-    found = set()
+    """The runs that stand alone before an equals sign, or after a ∂ and are no product."""
+    defined, differentiated, letters = set(), set(), set()
     for tokens in formulas:
-        for at, (token, scripted) in enumerate(_with_depths(tokens)):
-            before = tokens[at - 1].text if at else ""
-            if token.kind in (LETTERS, TEXT) and len(token.text) > 1 and not scripted:
-                after = tokens[_past_scripts(tokens, at + 1) :][:1]
-                defined = bool(after) and after[0].text in ("=", ":=") and before in _OPENING
-                alone = before == r"\partial" and (not after or after[0].text == "}")
-                if (defined or alone) and not _is_gradient_name(token.text):
-                    found.add(token.text)
-    return frozenset(found)
+        for at, (token, scripted) in enumerate(with_depths(tokens)):
+            named = token.kind in (LETTERS, TEXT) or token.text in _BIG_LETTERS
+            if not named or scripted or _is_gradient_name(token.text):
+                continue
+            before = tokens[at - 1] if at else _NOTHING
+            if len(token.text) == 1:
+                letters.add(token.text)
+            elif before.text in _OPENING or before.kind in (TEXT, BEGIN):
+                after = _following(tokens, at).text
+                if after in ("=", ":="):
+                    defined.add(token.text)
+                elif before.text == r"\partial" and after in ("", "}"):
+                    differentiated.add(token.text)
+    products = {run for run in differentiated if not run.islower() and set(run) <= letters}
+    return frozenset(defined | differentiated - products)
 
 
-def _with_depths(tokens: list[Token]) -> Iterator[tuple[Token, int]]:
+def with_depths(tokens: list[Token]) -> Iterator[tuple[Token, int]]:
     """Each token, and within how many braces of a script it stands."""
     depth, before = 0, ""
     for token in tokens:
@@ -36,19 +50,14 @@ def _with_depths(tokens: list[Token]) -> Iterator[tuple[Token, int]]:
 
 
 def _is_gradient_name(run: str) -> bool:
-    return run[0] == "d" and (len(run) == 2 or run[1].isupper() or run[1:] in spelling.WORDS)
+    return run[0] == "d" and (len(run) == 2 or run[1:2].isupper() or run[1:] in spelling.WORDS)
 
 
-def _past_scripts(tokens: list[Token], at: int) -> int:
-    at += at < len(tokens) and tokens[at].kind == NUMBER
-    while at + 1 < len(tokens) and tokens[at].text in ("_", "^"):
-        depth = 0
-        for at in range(at + 1, len(tokens)):  # noqa: B020
-            depth += (tokens[at].text == "{") - (tokens[at].text == "}")
-            if depth <= 0:
-                break
-        at += 1
-    return at
+def _following(tokens: list[Token], at: int) -> Token:
+    """The token after the name at `at`, its digits and its scripts."""
+    at += 1 + (at + 1 < len(tokens) and tokens[at + 1].kind == NUMBER)
+    at = past_scripts(tokens, at)
+    return tokens[at] if at < len(tokens) else _NOTHING
 
 
 def is_word(run: str, words: frozenset[str]) -> bool:
@@ -66,27 +75,40 @@ def first_name(token: Token, words: frozenset[str]) -> int:
     return len(run) if pronounceable or not run.isascii() else known or 1
 
 
-def settle_text(tokens: list[Token], words: frozenset[str]) -> list[Token]:
-    """Turn each `\\text{word}` that stands where an operand does into a name."""
+def settle_names(tokens: list[Token], words: frozenset[str]) -> list[Token]:
+    """Tell names from prose, in `\\text` and outside it, and a capital sigma from a sum."""
     settled = []
-    for at, (token, scripted) in enumerate(_with_depths(tokens)):
-        before = tokens[at - 1] if at else Token(MARK, "", 0, 0)
-        after = tokens[at + 1].text if at + 1 < len(tokens) else ""
+    padded = [_NOTHING, *tokens, _NOTHING]
+    for at, (token, depth) in enumerate(with_depths(tokens)):
+        before, after = padded[at].text, padded[at + 2].text
+        scripted = bool(depth) or before in ("_", "^")
         if token.kind == LETTERS and token.text in spelling.CONNECTIVES - {"is"}:
-            token = (
-                token if scripted or before.text in ("{", "_", "^") else token._replace(kind=TEXT)
-            )
-        elif token.kind == TEXT and (
-            scripted or before.text in ("_", "^") or (before.text, after) == ("{", "}")
-        ):
-            token = token._replace(kind=NAME, text=token.text.strip())
-        elif token.kind == TEXT and " " not in token.text:
-            used = after in ("_", "^", "(", "=", ":=", "'") or before.text in _BEFORE_OPERAND
-            named = is_word(token.text, words) and before.text not in ("&", r"\quad")
-            if (used or named) and token.text.lower() not in spelling.CONNECTIVES:
-                token = token._replace(kind=NAME)
+            token = token if scripted or before == "{" else token._replace(kind=TEXT)
+        elif token.kind == TEXT and (scripted or _is_operand(token.text, before, after, words)):
+            token = token._replace(kind=NAME, text=re.sub(r"\s+", "-", token.text.strip()))
+        elif token.text in _BIG_LETTERS and not scripted and _is_big(tokens, at, words):
+            token = token._replace(kind=MARK, text=_BIG_LETTERS[token.text])
         settled.append(token)
     return settled
 
 
-_BEFORE_OPERAND = frozenset("= := + - · ⊙ * / { ∈".split()) | {r"\partial", r"\nabla"}  # noqa: SIM905
+def _is_operand(text: str, before: str, after: str, words: frozenset[str]) -> bool:
+    """Whether words in `\\text` stand where only a name can."""
+    if (before, after) == ("{", "}"):
+        return True
+    if text.strip().lower() in spelling.CONNECTIVES:
+        return False
+    if " " in text:
+        tied = before in _ARITHMETIC or (before in ("=", "(") and after in _ARITHMETIC)
+        return tied and bool(_SHORT_PHRASE.fullmatch(text))
+    used = after in ("_", "^", "(", "=", ":=", "'") or before in _BEFORE_OPERAND
+    named = is_word(text, words) and before not in ("&", r"\quad")
+    return used or named or (after in _ARITHMETIC and before in ("(", "[", ")", "}"))
+
+
+def _is_big(tokens: list[Token], at: int, words: frozenset[str]) -> bool:
+    """Whether a capital sigma or pi is an operator: it has limits or an operand, and no value."""
+    end = past_scripts(tokens, at + 1)
+    limited = any(token.text == "=" for token in tokens[at:end])
+    operand = end < len(tokens) and tokens[end].text not in _AFTER_OPERAND
+    return operand and (limited or tokens[at].text not in words)

@@ -16,7 +16,7 @@ _COMMENT = re.compile(r"\\.|(%.*)")
 _SINGLE_COMMAND = re.compile(r"(?<!\\)\\[A-Za-z]")
 _DOUBLED_COMMAND = re.compile(rf"\\\\(?:{MATH_COMMAND}|(?:re)?newcommand|def\b|begin\{{|Declare)")
 _TWO_BACKSLASHES = re.compile(r"\\\\")
-_BACKSLASHES = re.compile(rf"{TEXT}|(\\+)([_*{{}}\n]?)")
+_BACKSLASHES = re.compile(rf"{TEXT}|(\\+)([-+_*^=<{{}}]| *+(?=\n)|\ +(?=&)|)")
 _SPACE_ENTITY = re.compile(r"&(?:space|plus|hash);")
 _PERCENT = re.compile(r"(?:%[0-9A-Fa-f]{2})+")
 _IMAGE_OPTIONS = re.compile(r"\\(?:dpi\{\d+\}|bg_\w+|inline|large|LARGE)|&mode=\w+")
@@ -66,12 +66,16 @@ def from_setting(entry: Traced) -> Traced:
 def _backslashes(found: re.Match[str], doubled_braces: bool) -> str | None:
     r"""\_ and \* lose their backslash, and any number of them at the end of a row are two."""
     if not found[1]:
-        return None
+        return found[0].replace("\\*", "*") if "\\*" in found[0] else None
     count, following = len(found[1]), found[2]
-    if following in ("_", "*") and count == 1:
+    before = found.string[found.start() - 1 : found.start()]
+    if count == 1 and following == "^" and not (before.isalnum() or before in ("}", ")", "]", "'")):
+        return "\\hat "
+    if count == 1 and following and following in "-+_*^=<":
         return following
     if following in ("{", "}") and count == 2 and doubled_braces:
         return "\\" + following
-    if count > 3 or (following == "\n" and count != 2):
+    ends_row = following.isspace() or (not following and found.string.startswith("\n", found.end()))
+    if count > 3 or (ends_row and count != 2):
         return "\\\\" + following
     return None

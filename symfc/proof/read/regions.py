@@ -10,7 +10,7 @@ from functools import cached_property
 
 ENVIRONMENTS = (
     r"(?:equation|align|alignat|xalignat|flalign|eqnarray|gather|multline|displaymath|math|dmath"
-    r"|IEEEeqnarray|empheq|aligned|alignedat|gathered|split|array)\*?"
+    r"|IEEEeqnarray|empheq|aligned|alignedat|gathered|split|array)(?:\\?\*)?"
 )
 OPENER = rf"(?P<math>\$\$?|\\[(\[]|\\begin\s*\{{(?P<environment>{ENVIRONMENTS})\}})"
 RELATION = re.compile(
@@ -89,7 +89,7 @@ class Scanner:
         if closer is None:
             following = _BEGIN_OR_END.search(self.text, opener.end())
             return self.unclosed(opener, following.start() if following else len(self.text))
-        name = opener["environment"].rstrip("*")
+        name = opener["environment"].rstrip("\\*")
         arguments = _ARGUMENTS if name in _WITH_ARGUMENTS else _PLACEMENT
         first = min(_matched(arguments, self.text, opener.end()), closer.start())
         return Region(opener.start(), first, closer.start(), closer.end(), name != "math")
@@ -124,13 +124,19 @@ class Scanner:
             return self.text[last + 1 : last + 2].isdigit() and not equates
         return not has_tex and not equates
 
+    def _is_environment(self, first: int, last: int) -> bool:
+        """Whether one environment fills this stretch."""
+        inside = self.text[first:last]
+        closer = self._environment_ends.get(last - len(inside.lstrip()))
+        return closer is not None and closer.end() == first + len(inside.rstrip())
+
     def _is_one_formula(self, mark: str, first: int, last: int) -> bool:
         """Whether the closer at `last` is ours, and not the opener of the next formula."""
         crosses_paragraphs = self.paragraph_end(first) < last
         inside = self.text[first:last]
         if mark == "$" and crosses_paragraphs:
             return False
-        if crosses_paragraphs and _has_prose(inside):
+        if crosses_paragraphs and _has_prose(inside) and not self._is_environment(first, last):
             return False
         block = _OPENS_BLOCK.match(self.text, last)
         if block and RELATION.search(block[1]) and not _has_prose(block[1]):

@@ -1,0 +1,77 @@
+"""Joining the pieces of a page into equations, however they are spread over rows and formulas."""
+
+from symfc.proof.parse.cursor import nesting, unenclosed
+from symfc.proof.parse.layout import COLUMN, FORMULA, ROW, WORDS, Piece
+from symfc.proof.parse.spelling import OPERATORS
+from symfc.proof.parse.tokens import MARK, NUMBER, Token, is_relation
+
+
+class Joiner:
+    """Joins pieces into equations."""
+
+    def __init__(self) -> None:
+        self.chains: list[tuple[list[Token], bool]] = []  # and whether each shares its row
+        self.main: list[Token] = []  # the equation that a new row goes on with
+        self.last: list[Token] = []  # the same, or one in the remark beside it
+        self.head: list[Token] = []  # an expression whose sign may be yet to come
+        self.row = self.words = False  # what this row has had: an equation, words after it
+
+    def add(self, piece: Piece) -> None:
+        tokens, after = piece.tokens, piece.after
+        if after & {ROW, FORMULA}:
+            self.head = [] if self.row or self.words else self.head
+            self.last, self.row, self.words = self.main, False, False
+        self.words |= WORDS in after or (COLUMN in after and not self.row)
+        head, self.head = self.head, []
+        if is_relation(tokens[0]) and head and WORDS not in after:
+            self._open(head + tokens)
+        elif self.last and (is_relation(tokens[0]) or (not head and _goes_on(self.last, piece))):
+            self._extend(tokens)
+        elif _has_relation(tokens):
+            self._open(tokens)
+        elif self.row and "," in after and not head and _is_list(self.last, piece):
+            self._extend([Token(MARK, ",", tokens[0].start, tokens[0].start), *tokens])
+        elif not (piece.whole and self.main and len(tokens) <= 6):  # a name that the prose mentions
+            self.head = tokens
+
+    def _open(self, tokens: list[Token]) -> None:
+        condition = len(tokens) > 1 and is_relation(tokens[1]) and len(tokens) < 12
+        self.main = self.main if self.row and (self.words or condition) else tokens
+        self.chains.append((tokens, self.row))
+        self.last, self.row = tokens, True
+
+    def _extend(self, tokens: list[Token]) -> None:
+        if self.last[-1].text == tokens[0].text and tokens[0].text in ("=", *OPERATORS):
+            self.last.pop()  # a sign that ends one row and begins the next
+        self.last += tokens
+        self.row = True
+
+
+def _has_relation(tokens: list[Token]) -> bool:
+    return any(is_relation(token) for _, token in unenclosed(tokens))
+
+
+def _goes_on(last: list[Token], piece: Piece) -> bool:
+    """Whether a piece is the rest of the member before it."""
+    first, after = piece.tokens[0], piece.after
+    if after & {WORDS, ","}:
+        return False
+    if last[-1].kind == MARK and (last[-1].text in OPERATORS or is_relation(last[-1])):
+        return FORMULA not in after or last[-1].text not in "→≈"
+    related = _has_relation(piece.tokens)
+    if first.kind == MARK and first.text in OPERATORS and len(piece.tokens) > 1:
+        return first.text != "-" or not (related or FORMULA in after)
+    numbered = [token.kind for token in piece.tokens] == [MARK, NUMBER, MARK]
+    indented = {ROW, "&"} <= after or (after == {"&"} and nesting(first) > 0)
+    return indented and not related and not numbered and COLUMN not in after
+
+
+def _is_list(last: list[Token], piece: Piece) -> bool:
+    """Whether a comma goes on with a range, as in `l = 1, \\dots, L`."""
+    sign = next(at for at, token in enumerate(last) if is_relation(token))
+    return (
+        sign == 1
+        and len(piece.tokens) <= 7
+        and all(t.text != r"\frac" for t in last + piece.tokens)
+        and not piece.after & {WORDS, "&"}
+    )

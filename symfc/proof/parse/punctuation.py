@@ -1,0 +1,109 @@
+"""Stops, commas and dots, whose meaning depends on their neighbours."""
+
+import re
+
+from symfc.proof.parse.cursor import nesting, spelt
+from symfc.proof.parse.spelling import DOTS, OPERATORS
+from symfc.proof.parse.tokens import BEGIN, LETTERS, MARK, NAME, NUMBER, TEXT, Token, is_relation
+from symfc.proof.parse.words import with_depths
+
+_DECIMAL_COMMA = re.compile(r"(?<![\d,{(\[])0,\d++(?!,\d|,\s*[.\\])")
+_DECIMAL_POINT = re.compile(r"\d\.\d")
+_COUNT = r"(?:\d+|[A-Za-z](?:[-+]\d)?)"
+_RANGE = re.compile(rf"(?:[a-z]|\\ell)=(?:{_COUNT},)*{_COUNT},?(?:\\dots,?|:|→){_COUNT}")
+_EQUATION_NUMBER = re.compile(r"\(\d+(?:[.-]\d+)?\)")
+_GAPS = ("", ",", ".", ";", "&", r"\\", r"\quad", "⇒")
+_LOOK_AHEAD = 12
+
+
+def has_decimal_commas(text: str) -> bool:
+    """Whether a page writes 0,5 for 0.5."""
+    return bool(_DECIMAL_COMMA.search(text)) and not _DECIMAL_POINT.search(text)
+
+
+def punctuated(tokens: list[Token], decimal_commas: bool) -> list[Token]:
+    """With decimal commas and product stops read, and without quantifiers and dotted leaders."""
+    kept: list[Token] = []
+    done = 0
+    for at, (token, scripted) in enumerate(with_depths(tokens)):
+        if at < done:
+            continue
+        ahead = tokens[at + 1 : at + _LOOK_AHEAD]
+        if token.text == "," and decimal_commas and not scripted and _is_decimal(kept, ahead):
+            whole, done = kept.pop(), at + 2
+            token = whole._replace(text=f"{whole.text}.{ahead[0].text}", end=ahead[0].end)
+        elif token.text == "." and kept and _multiplies(kept[-1], token, ahead):
+            token = token._replace(text="·")
+        elif token.text == r"\forall":
+            token, done = token._replace(text="⇒"), at + 1 + _quantified(ahead)
+        elif token.text == DOTS and kept and _is_leader(kept[-1], ahead):
+            token = token._replace(text=r"\quad")
+        kept.append(token)
+    return kept
+
+
+def _is_decimal(before: list[Token], ahead: list[Token]) -> bool:
+    """Whether a comma touches digits on both sides, and is none of a list's: 1,2,3 or max(0,1)."""
+    if not before or not ahead or not (before[-1].text + ahead[0].text).isdigit():
+        return False
+    around = [token.text for token in before[-3:-1]], [token.text for token in ahead[1:3]]
+    listed = around[1][:1] == [","] and spelt(ahead[2:3]).removeprefix(DOTS)[:1] in "0123456789"
+    indexed = around[0][-1:] in (["_"], ["^"]) or around[0] == ["max", "("]
+    touches = before[-1].end + 1 == ahead[0].start
+    return touches and not indexed and not (listed and len(ahead) > 2)
+
+
+def _multiplies(before: Token, stop: Token, ahead: list[Token]) -> bool:
+    """Whether a stop stands between two factors, and ends no sentence: `W . x`, `δ.σ′(z)`."""
+    if not ahead or before.kind == TEXT or before.text in (*_GAPS, *OPERATORS):
+        return False
+    if not _begins_factor(ahead[0]) or _is_numbering(ahead) or ahead[0].text == "shape":
+        return False
+    as_in_prose = before.end == stop.start and stop.end < ahead[0].start
+    return not (as_in_prose and any(map(is_relation, ahead)))
+
+
+def _begins_factor(token: Token) -> bool:
+    operators = (r"\frac", r"\sum", r"\partial", r"\nabla", r"\hat", r"\bar", r"\tilde", r"\sqrt")
+    return (
+        token.kind in (LETTERS, NAME, NUMBER, BEGIN)
+        or nesting(token) > 0
+        or token.text in operators
+    )
+
+
+def _is_numbering(ahead: list[Token]) -> bool:
+    """Whether all that follows in the row is the number of its equation."""
+    end = next((at for at, t in enumerate(ahead) if t.text in _GAPS or nesting(t) < 0), -1) + 1
+    last = not ahead[end:] or ahead[end].text in _GAPS or nesting(ahead[end]) < 0
+    return last and bool(_EQUATION_NUMBER.fullmatch(spelt(ahead[:end])))
+
+
+def _is_leader(before: Token, ahead: list[Token]) -> bool:
+    """Whether dots only lead the eye to the number of an equation."""
+    return before.text not in OPERATORS and _is_numbering(ahead)
+
+
+def _quantified(ahead: list[Token]) -> int:
+    """How many tokens after ∀ only list letters: those of `∀ i, j:`, and none of `∀ i ≠ j`."""
+    texts = [token.text for token in ahead] + [""] * 4
+    size = 3 if texts[1] == "," and texts[2] in ("i", "j", "k", "l") and texts[3] != "_" else 1
+    if not ahead or ahead[0].kind not in (LETTERS, NAME) or any(map(is_relation, ahead[size:][:1])):
+        return 0
+    return size + (texts[size] == ":")
+
+
+def with_listed_range(tokens: list[Token]) -> list[Token]:
+    """`l = 1 … L−1`, `l = 1:L` and `l = L → 1` as `l = 1, …, L`."""
+    if len(tokens) > 2 * _LOOK_AHEAD or not _RANGE.fullmatch(spelt(tokens)):
+        return tokens
+    at = next(at for at, token in enumerate(tokens) if token.text in (DOTS, ":", "→"))
+    comma, dots = (tokens[at]._replace(kind=MARK, text=text) for text in (",", DOTS))
+    first, last = tokens[:at], tokens[at + 1 :]
+    return [
+        *first[: -1 if first[-1].text == "," else None],
+        comma,
+        dots,
+        comma,
+        *last[last[0].text == "," :],
+    ]
