@@ -2,7 +2,7 @@
 
 `lowering` turns the formulas of each kind of layer into the trees of `nodes`, once. `routines`
 strings them into functions and runs the stages: `passes` (dead code, shared parts), `regrouping`
-(fewer passes over the arrays), `spelling` (which NumPy call computes what), then `printing`,
-`statements` (in place where an array is free) and `comments`. `module` and `testing` fill the
-templates; `checking` is the numerical check.
+and `polynomials` (fewer passes over the arrays), `spelling` (which NumPy call computes what),
+`sizing` (which suits a layer's width), then `printing`, `statements` (in place where an array is
+free) and `comments`. `module` and `testing` fill the templates; `checking` is the numerical check.
 """

@@ -1,12 +1,15 @@
 """The text of `network.py`."""
 
 import math
+import re
+from collections.abc import Iterable
 from contextlib import suppress
 
 from symfc.calculus.forward import constants
 from symfc.emit.code import routines, text
 from symfc.emit.code.nodes import Node, identifier
 from symfc.emit.code.spelling import NUMBERS
+from symfc.emit.code.statements import NUMPY
 from symfc.errors import SymfcError
 from symfc.network import Layer, Network, formula
 from symfc.network.catalogue import ACTIVATIONS, SOFTMAX
@@ -34,11 +37,25 @@ def source(network: Network) -> str:
         dropout=any(layer.dropout for layer in network.layers),
         constants={symbol.name: value for symbol, value in constants(network).items()},
         numbers=NUMBERS,
-        block=max(_FEWEST_ROWS, _ENTRIES_IN_CACHE // max(16, sum(widths[1:]))),
+        block=_block(widths),
+        imports=_imports(parts.values()),
         uses=frozenset().union(*(part.uses for part in parts.values())),
         text=text,
         **parts,
     )
+
+
+def _block(widths: list[int]) -> int:
+    """The most rows that are taken at once: an odd multiple of 8, as `_blocks` rounds to those."""
+    rows = max(_FEWEST_ROWS, _ENTRIES_IN_CACHE // max(16, sum(widths[1:])))
+    return (rows // 8 | 1) * 8
+
+
+def _imports(parts: Iterable[routines.Routine]) -> list[str]:
+    """What the module takes from NumPy by name, which is quicker than looking it up in `np`."""
+    lines = (line.partition("#")[0] for part in parts for run in part.paragraphs for line in run)
+    words = {word for line in lines for word in re.findall(r"(?<![.\w])\w+", line)}
+    return sorted(words.intersection(NUMPY) | {"asarray", "ndarray"})
 
 
 def _widths(network: Network) -> list[int]:

@@ -2,11 +2,22 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
-from itertools import count
+from itertools import accumulate, count
 
-from symfc.emit.code.nodes import LEAVES, Node, Statement, identifier, name, names, transform, walk
+from symfc.emit.code.nodes import (
+    LEAVES,
+    Node,
+    Statement,
+    identifier,
+    name,
+    names,
+    number,
+    transform,
+    walk,
+)
 
 _VIEWS = ("T", "column")  # these compute nothing
+_LONG = ("sigmoid", "rough_sigmoid", "softplus")  # each of these is spelt in several lines
 _ROLES = {"add": "term", "subtract": "term", "multiply": "factor", "divide": "divisor"}
 _NOUNS = {"where": "step", "rough_sigmoid": "sigmoid"}
 _WORDS = {"add": "plus", "subtract": "minus", "multiply": "times", "divide": "over"}
@@ -47,29 +58,37 @@ def with_named_parts(statements: Sequence[Statement]) -> list[Statement]:
     known: dict[Node, Node] = {}
     result: list[Statement] = []
 
-    def with_names(node: Node) -> Node:
+    def with_names(node: Node, layer: int) -> Node:
         if node in known or node.op in LEAVES:
             return known.get(node, node)
         role = _ROLES.get(node.op) if node.is_matrix else None
-        parts = (named(part, role if place else None) for place, part in enumerate(node.args))
+        parts = (
+            named(part, role if place else None, layer) for place, part in enumerate(node.args)
+        )
         return node._replace(args=tuple(parts))
 
-    def named(node: Node, role: str | None) -> Node:
-        value = with_names(node)
-        if value.op in LEAVES or not (node in repeated or role and _passes(value) > 1):
+    def named(node: Node, role: str | None, layer: int) -> Node:
+        value = with_names(node, layer)
+        for_itself = node in repeated or node.op in _LONG
+        if value.op in LEAVES or not (for_itself or role and _passes(value) > 1):
             return value
-        label = _label(value, layer) if node in repeated else f"{role}{layer or ''}"
+        label = _label(value, layer) if for_itself else f"{role}{layer}"
         known[node] = name(_unused(label, taken), axes=node.axes)
         result.append(Statement(known[node], value))
         return known[node]
 
-    layer = None
-    for target, value, comment in statements:
-        layer = target.args[1] or layer
-        result.append(Statement(target, with_names(value), comment))
+    for (target, value, comment), layer in zip(statements, layers(statements), strict=True):
+        result.append(Statement(target, with_names(value, layer), comment))
         if value in repeated and value.op not in LEAVES:
             known.setdefault(value, target)
     return result
+
+
+def layers(statements: Sequence[Statement]) -> list[int]:
+    """The layer of each statement. A named part has that of the formula after it, J the last."""
+    own = [statement.target.args[1] for statement in reversed(statements)]
+    last = max(filter(None, own), default=0)
+    return list(accumulate(own, lambda after, layer: layer or after, initial=last))[:0:-1]
 
 
 def _repeated(values: Iterable[Node]) -> set[Node]:
@@ -91,16 +110,17 @@ def _passes(value: Node) -> int:
     return value.is_matrix and value.op not in LEAVES and 1 + sum(map(_passes, value.operands))
 
 
-def _label(value: Node, layer: int | None) -> str:
+def _label(value: Node, layer: int) -> str:
     """A name that says what the value is: `exp_z2`, `a2_minus_y`, or at least `tanh1`."""
     parts = [part.args[0] if part.op in _VIEWS else part for part in value.args]
     read = [identifier(part) for part in parts if part.op == "name" and part.axes]
     simple = all(part.op in LEAVES for part in parts) and read and "_" not in "".join(read)
     if value.op == "unit_ones":
         return f"ones{layer}"
-    noun = _NOUNS.get(value.op, value.op)
+    squares = value.op == "power" and value.args[1] == number(2)
+    noun = "square" if squares else _NOUNS.get(value.op, value.op)
     if not simple:
-        return f"{'part' if value.op in _WORDS else noun}{layer or ''}"
+        return f"{'part' if value.op in _WORDS else noun}{layer}"
     if value.op in _WORDS and len(read) == 2:
         return f"{read[0]}_{_WORDS[value.op]}_{read[1]}"
     return f"{'part_of' if value.op in _WORDS else noun}_{read[0]}"

@@ -10,7 +10,7 @@ COMPARISON, SUM, PRODUCT, SIGN, POWER, ATOM = range(6)
 Form = tuple[str, int, tuple[int, ...]]
 
 OPERATORS = {"add": "+", "subtract": "-", "multiply": "*", "divide": "/"}
-HELPERS = ("sigmoid", "softplus", "log_cosh", "mask")  # functions of the module itself
+HELPERS = ("log_cosh", "mask", "wide_product", "large_product")  # functions of the module itself
 _FORMS: dict[str, Form] = {
     "greater": ("{} > {}", COMPARISON, (SUM, SUM)),
     "less": ("{} < {}", COMPARISON, (SUM, SUM)),
@@ -21,11 +21,16 @@ _FORMS: dict[str, Form] = {
     "negative": ("-{}", SIGN, (POWER,)),
     "power": ("{} ** {}", POWER, (ATOM, ATOM)),
     "step": ("{}.astype(dtype)", ATOM, (ATOM,)),
-    "dot": ("{}.dot({})", ATOM, (ATOM, COMPARISON)),
+    "bytes": ("{}.view(uint8)", ATOM, (ATOM,)),
+    "clip": ("{}.clip({}, {})", ATOM, (ATOM, COMPARISON, COMPARISON)),
+    "abs": ("absolute({})", ATOM, (COMPARISON,)),
+    "vector_dot": ("{}.dot({})", ATOM, (ATOM, COMPARISON)),
     "T": ("{}.T", ATOM, (ATOM,)),
     "column": ("{}[:, None]", ATOM, (ATOM,)),
+    "across": ("{}[across[{}]]", ATOM, (ATOM, COMPARISON)),
+    "down": ("{}[down[{}]]", ATOM, (ATOM, COMPARISON)),
     "total": ("{}.sum()", ATOM, (ATOM,)),
-    "largest": ("np.maximum.reduce({})", ATOM, (COMPARISON,)),
+    "largest": ("maximum.reduce({})", ATOM, (COMPARISON,)),
     "unit_ones": ("_ONES[dtype][:{}]", ATOM, (COMPARISON,)),
 }
 
@@ -53,7 +58,15 @@ def _other_form(node: Node) -> Form:
     if node.op == "repeat":
         lengths = ["x.shape[1]" if identifier(n) == "m" else identifier(n) for n in node.args[1:]]
         return f"np.full([{', '.join(lengths)}], {{}}, dtype)", ATOM, (COMPARISON,)
-    return call(f"_{node.op}" if node.op in HELPERS else f"np.{node.op}", len(node.args))
+    return call(f"_{node.op}" if node.op in HELPERS else node.op, len(node.args))
 
 
 code = printer(_FORMS, _other_form)
+
+
+def into(value: Node, array: str) -> str:
+    """The call that puts an entrywise operation's result into an array that exists."""
+    text = code(value)
+    if value.op in (*OPERATORS, "negative"):
+        text = f"{value.op}({', '.join(map(code, value.args))})"
+    return f"{text[:-1]}, out={array})"

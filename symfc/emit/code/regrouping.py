@@ -1,9 +1,19 @@
 """The same mathematics in fewer passes over the arrays. Each rule is an identity."""
 
-from collections.abc import Container, Sequence
+from collections import Counter
+from collections.abc import Container, Iterator, Sequence
 from functools import partial
 
-from symfc.emit.code.nodes import Node, Statement, elementwise, identifier, number, transform, walk
+from symfc.emit.code.nodes import (
+    Node,
+    Statement,
+    elementwise,
+    identifier,
+    number,
+    transform,
+    walk,
+)
+from symfc.emit.code.polynomials import merged, with_known_part
 
 
 def regrouped(statements: Sequence[Statement], rough: Container[int]) -> list[Statement]:
@@ -11,19 +21,40 @@ def regrouped(statements: Sequence[Statement], rough: Container[int]) -> list[St
 
     In the `rough` layers a value near 0 need only be right to the last digit of 1.
     """
-    choices = {node for s in statements for node in walk(s.value) if node.op == "where"}
+    run = [s._replace(value=transform(s.value, merged)) for s in _dividing_once(statements)]
+    known = {node for s in run for node in walk(s.value)}
 
     def rule(node: Node, layer: int) -> Node:
-        if node.op == "sigmoid" and layer in rough:
+        if node.op == "sigmoid" and layer in rough and node._replace(op="softplus") not in known:
             return node._replace(op="rough_sigmoid")
         if node.op == "where":
             return _by_step(node)
-        return _by_slope(node, choices) if node.op == "maximum" else _whole_sum(node)
+        if node.op == "maximum":
+            return _by_slope(node, known)
+        return _whole_sum(with_known_part(node, known))
 
     return [
-        s._replace(value=transform(s.value, partial(rule, layer=s.target.args[1])))
-        for s in statements
+        s._replace(value=transform(s.value, partial(rule, layer=s.target.args[1]))) for s in run
     ]
+
+
+def _dividing_once(statements: Sequence[Statement]) -> Iterator[Statement]:
+    """(p / v)·w = p·(w / v) for vectors v and w: one pass less, if p / v has no other use."""
+    readings = Counter(node for s in statements for node in walk(s.value) if node.op == "name")
+    quotients = {
+        s.target: s.value.args
+        for s in statements
+        if s.value.op == "divide" and s.value.is_matrix and readings[s.target] == 1
+    }
+
+    def rule(node: Node) -> Node:
+        if node.op == "multiply" and node.args[0] in quotients:
+            (p, v), w = quotients[node.args[0]], node.args[1]
+            if v.axes == w.axes and len(v.axes) == 1:
+                return elementwise("multiply", p, elementwise("divide", w, v))
+        return node
+
+    return (s._replace(value=transform(s.value, rule)) for s in statements)
 
 
 def _by_step(node: Node) -> Node:
@@ -62,7 +93,7 @@ def _whole_sum(node: Node) -> Node:
         case Node("multiply", (p, Node("subtract", (q, v)))) if (
             p.axes == q.axes == matrix.axes and v.axes == inner.axes
         ):
-            by_example = Node("dot", (Node("sum", (p, length), inner.axes), v))
+            by_example = Node("vector_dot", (Node("sum", (p, length), inner.axes), v))
             return elementwise("subtract", Node("vdot", (p, q)), by_example)
     return _total(matrix)
 

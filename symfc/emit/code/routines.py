@@ -1,13 +1,13 @@
 """The three straight-line functions of a module: outputs, losses, and backpropagation."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
 from symfc.calculus.backward import backprop
 from symfc.calculus.evaluation import magnifies
 from symfc.calculus.forward import MASK, kinds
-from symfc.emit.code import comments, passes, regrouping, spelling, statements
+from symfc.emit.code import comments, passes, regrouping, sizing, spelling, statements
 from symfc.emit.code.lowering import lower, lowered
 from symfc.emit.code.nodes import (
     UNIT,
@@ -119,21 +119,34 @@ def _routine(
     network: Network, paragraphs: Sequence[Sequence[Statement]], results: list[str]
 ) -> Routine:
     """Run the stages over the whole function, then cut its lines into paragraphs again."""
-    place = {s.target: number for number, run in enumerate(paragraphs) for s in run}
     run = passes.without_dead_code([s for paragraph in paragraphs for s in paragraph], results)
     run = passes.inlined(run, _INLINED)
     run = [Statement(target, value, _comment(target, value)) for target, value, _ in run]
     may_fail = any(spelling.may_fail(statement.value) for statement in run)
-    run = passes.with_named_parts(regrouping.regrouped(run, _rough_layers(network)))
+    formulas = {statement.target: statement.comment for statement in run}
+    run = passes.without_dead_code(regrouping.regrouped(run, _rough_layers(network)), results)
+    run = passes.with_named_parts(run)
     run = passes.with_named_parts([s._replace(value=spelling.spelt(s.value)) for s in run])
-    text: list[list[str]] = [[] for _ in paragraphs]
-    parts: list[str] = []
-    for statement, lines in zip(run, statements.printed(run, results), strict=True):
-        if statement.target in place:
-            text[place[statement.target]] += statements.commented(parts, lines, statement.comment)
-        parts = [] if statement.target in place else parts + lines
+    run = sizing.sized(run, list(map(int, network.widths)))
+    lines = _lines_by_formula(run, formulas, results)
+    text = [
+        [line for s in paragraph for line in lines.get(s.target, ())] for paragraph in paragraphs
+    ]
     uses = passes.operations(run).union(*(names(statement.value) for statement in run))
     return Routine(text, frozenset(uses), may_fail)
+
+
+def _lines_by_formula(
+    run: Sequence[Statement], formulas: Mapping[Node, str], results: list[str]
+) -> dict[Node, list[str]]:
+    """The lines of each formula, with those of its parts. One that has none is still stated."""
+    found = {target: statements.merged_away(formula) for target, formula in formulas.items()}
+    parts: list[str] = []
+    for (target, _, comment), lines in zip(run, statements.printed(run, results), strict=True):
+        if target in formulas:
+            found[target] = statements.commented(parts, lines, comment)
+        parts = [] if target in formulas else parts + lines
+    return found
 
 
 def _comment(target: Node, value: Node) -> str:

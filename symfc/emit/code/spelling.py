@@ -14,10 +14,12 @@ from symfc.emit.code.nodes import (
     transform,
     walk,
 )
+from symfc.emit.code.polynomials import merged
 from symfc.emit.code.printing import OPERATORS
 
 # NumPy takes a 0-d array of the right dtype in half the time of a Python number.
-NUMBERS = {"zero": 0, "half": 0.5, "one": 1, "two": 2}
+NUMBERS = {"zero": 0, "half": 0.5, "one": 1, "two": 2, "forty": 40}
+NUMBERS |= {"infinity": math.inf, "minus_infinity": -math.inf}
 ALL_EXAMPLES = name("ones", axes=(EXAMPLE,))
 
 _NAMED = {number(value): name(word) for word, value in NUMBERS.items()}
@@ -39,8 +41,25 @@ def may_fail(node: Node) -> bool:
 def _by_tanh(node: Node) -> Node:
     """σ(u) = ½·tanh(½·u) + ½, which cannot overflow and so needs no guard."""
     half = number(0.5)
-    tanh = elementwise("tanh", elementwise("multiply", node.args[0], half))
+    tanh = elementwise("tanh", merged(elementwise("multiply", node.args[0], half)))
     return elementwise("add", elementwise("multiply", tanh, half), half)
+
+
+def _sigmoid(node: Node) -> Node:
+    """σ(u) = eᵘ / (eᵘ + 1), which keeps the relative accuracy of a tiny value."""
+    power = _capped_exponential(node.args[0])
+    return elementwise("divide", power, elementwise("add", power, number(1)))
+
+
+def _softplus(node: Node) -> Node:
+    """softplus(u) = log(1 + eᵘ), which is never below u."""
+    (u,) = node.args
+    return elementwise("maximum", elementwise("log1p", _capped_exponential(u)), u)
+
+
+def _capped_exponential(u: Node) -> Node:
+    """Beyond u = 40, σ(u) rounds to 1 and softplus(u) to u. So eᵘ need not overflow."""
+    return elementwise("exp", elementwise("minimum", u, number(40)))
 
 
 def _respelt(node: Node) -> Node:
@@ -52,8 +71,8 @@ def _sum(node: Node) -> Node:
     """A sum along an axis is a product with a vector of ones."""
     body, length = node.args
     if identifier(length) == "m":
-        return Node("dot", (body, ALL_EXAMPLES), node.axes)
-    return Node("dot", (Node("unit_ones", (length,), (UNIT,)), body), node.axes)
+        return Node("vector_dot", (body, ALL_EXAMPLES), node.axes)
+    return Node("vector_dot", (Node("unit_ones", (length,), (UNIT,)), body), node.axes)
 
 
 def _largest(node: Node) -> Node:
@@ -79,11 +98,14 @@ def _power(node: Node) -> Node:
 
 
 def _divide(node: Node) -> Node:
-    """p/2 = p·½, which is exact and quicker."""
+    """p/c = p·(1/c) for a matrix p and a single number c: dividing takes three times as long."""
     top, bottom = node.args
-    if node.axes and bottom.op == "number" and math.frexp(bottom.args[0])[0] == 0.5:
-        return elementwise("multiply", top, number(1 / bottom.args[0]))
-    return node
+    if top.axes and bottom == name("m"):
+        return elementwise("multiply", top, name("over_m"))
+    if not top.is_matrix or bottom.axes:
+        return node
+    inverse = number(1 / bottom.args[0]) if bottom.op == "number" else None
+    return elementwise("multiply", top, inverse or elementwise("divide", number(1), bottom))
 
 
 def _where(node: Node) -> Node:
@@ -123,6 +145,8 @@ def _fitted(node: Node) -> Node:
 
 _RULES = {
     "rough_sigmoid": _by_tanh,
+    "sigmoid": _sigmoid,
+    "softplus": _softplus,
     "sum": _sum,
     "largest": _largest,
     "power": _power,

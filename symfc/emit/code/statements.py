@@ -8,14 +8,26 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from symfc.emit.code.nodes import Node, Statement, identifier, names
-from symfc.emit.code.printing import OPERATORS, code
+from symfc.emit.code.printing import OPERATORS, code, into
 from symfc.emit.code.text import LINE
 from symfc.network.formula import SMOOTH
 
 WIDTH = LINE - 4  # of a line, without its indent
 _COMMENT_COLUMN = 48
 _COMMUTATIVE = ("add", "multiply")
-_UFUNCS = (*OPERATORS, *SMOOTH, "maximum", "minimum", "abs", "sign", "negative", "square")
+_UFUNCS = (
+    *OPERATORS,
+    *SMOOTH,
+    "maximum",
+    "minimum",
+    "clip",
+    "abs",
+    "sign",
+    "negative",
+    "square",
+    "log1p",
+)
+NUMPY = (*_UFUNCS, "absolute", "uint8", "vdot", "where")  # all that a line may take from it
 
 IsFree = Callable[[Node], bool]
 
@@ -41,7 +53,16 @@ def commented(parts: list[str], lines: list[str], comment: str) -> list[str]:
     first = f"{lines[0].ljust(_COMMENT_COLUMN - 2)}  # {comment}" if comment else lines[0]
     if len(first) <= WIDTH and len(parts) <= 2:
         return [*parts, first, *lines[1:]]
-    return [*(f"# {part}" for part in textwrap.wrap(comment, WIDTH - 2)), *parts, *lines]
+    return [*_comment_lines(comment), *parts, *lines]
+
+
+def merged_away(comment: str) -> list[str]:
+    """What stands for a formula that is computed as part of the one that reads it."""
+    return _comment_lines(f"{comment}, which is computed where it is used")
+
+
+def _comment_lines(comment: str) -> list[str]:
+    return [f"# {part}" for part in textwrap.wrap(comment, WIDTH - 2)]
 
 
 def _arrays(statements: Sequence[Statement]) -> dict[str, str | None]:
@@ -60,12 +81,12 @@ def _lines(target: Node, value: Node, is_free: IsFree) -> list[str]:
     if holder is None:
         return [f"{own} = {code(value)}"]
     if holder.op == "name":
-        return [f"{own} = np.{value.op}({', '.join(map(code, value.args))}, out={code(holder)})"]
+        return [f"{own} = {into(value, code(holder))}"]
     place = value.args.index(holder)
-    operands = [own if at == place else code(part) for at, part in enumerate(value.args)]
-    update = f"np.{value.op}({', '.join(operands)}, out={own})"
+    operands = tuple(target if at == place else part for at, part in enumerate(value.args))
+    update = into(value._replace(args=operands), own)
     if value.op in OPERATORS and (place == 0 or value.op in _COMMUTATIVE):
-        update = f"{own} {OPERATORS[value.op]}= {operands[1 - place]}"
+        update = f"{own} {OPERATORS[value.op]}= {code(operands[1 - place])}"
     return [*_lines(target, holder, is_free), update]
 
 

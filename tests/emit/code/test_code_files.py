@@ -2,6 +2,7 @@
 
 import ast
 import os
+import re
 import subprocess
 import sys
 from dataclasses import replace
@@ -118,14 +119,14 @@ def test_the_module_imports_only_numpy_and_the_standard_library():
 
 def test_the_module_has_the_names_of_the_derivation_and_nothing_unused():
     source = symfc.generate(CLASSIFIER).source
-    assert "delta1 = W2.T.dot(delta2)" in source and "# δ¹ = (W²ᵀδ²) ⊙ (1 − (a¹)²)" in source
+    assert "delta1 = dot(W2.T, delta2)" in source and "# δ¹ = (W²ᵀδ²) ⊙ (1 − (a¹)²)" in source
     for unused in ("mask", "gamma", "penalty", "STATISTICS", "W1.T", "_sigmoid", "rng=None"):
         assert unused not in source
 
 
 def test_a_part_that_both_passes_need_is_computed_once():
     source = symfc.generate(Network("3-4-2", activation="gelu", loss="mse")).source
-    assert source.partition("def _outputs")[0].count("np.tanh(") == 1
+    assert len(re.findall(r"(?m)^[^#\n]*\btanh\(", source.partition("def _outputs")[0])) == 1
 
 
 def test_the_same_network_gives_the_same_sealed_bytes(tmp_path):

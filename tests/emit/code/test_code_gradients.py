@@ -11,6 +11,7 @@ from numpy.testing import assert_allclose
 
 import symfc
 from symfc import Layer, Network, SymfcError
+from symfc.network import formula
 from symfc.network.catalogue import ACTIVATIONS
 from tests.emit.code.support import (
     EVERYTHING,
@@ -89,6 +90,49 @@ def test_mixtures_of_layer_options_agree_with_pytorch(agrees, network):
 def test_a_batch_of_many_blocks_agrees_with_pytorch(agrees, norm):
     network = Network([3, Layer(20, "tanh", norm), 4], loss="cross-entropy", l1=0.01, l2=0.1)
     agrees(network, batch=3 * loaded(network)._BLOCK + 7)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("activation", [*ACTIVATIONS, *FORMULAS])
+def test_the_calls_for_each_size_of_layer_and_batch_agree_with_pytorch(agrees, activation):
+    network = Network("7-20-50-200-160-1", activation=activation, loss="binary-cross-entropy")
+    for batch in (1, 2, 20, 64, 65, 699, 700, 1100):
+        agrees(network, batch, tolerance=1e-9)
+    agrees(Network("3-20-4", activation=activation, loss="cross-entropy"), scale=1e4)
+
+
+@pytest.mark.parametrize("norm", ["layer", "batch"])
+@pytest.mark.parametrize("width", [16, 48])
+def test_the_options_of_wider_layers_agree_with_pytorch(agrees, norm, width):
+    layers = [Layer(width, "gelu", norm, residual=True), Layer(width, "softmax", norm)]
+    network = Network([width, *layers], l2=0.1)
+    for batch in (3, 60, 800):
+        agrees(network, batch, tolerance=1e-9)
+    dropping = Network([width, Layer(width, "relu", norm, 0.3, residual=True), 2])
+    assert symfc.generate(dropping).check().worst_error < 1e-6
+
+
+@pytest.mark.parametrize(
+    "activation",
+    [
+        "z - z^3/6 + z^5/120",
+        "3 - 2*z + z^2/7",
+        "0.3*z*(1 - z)*(2*z^2 - 5)",
+        "1.7*sin(z)*(tanh(z) - 4)/3 + tanh(z)/3 + 0.25",
+        "(2 - 3*cos(z)^3 + cos(z))/5",
+        "z*sigmoid(2 - 1.5*z)",
+        "sigmoid(z) + softplus(z)",
+        "min(max(z, 0.5), 0.2) + z",
+    ],
+)
+def test_merged_numbers_keep_the_value_of_a_formula(activation):
+    module = loaded(Network([20, Layer(20, activation), Layer(20, "identity")]))
+    params = {"W1": np.eye(20), "W2": np.eye(20), "b1": np.zeros(20), "b2": np.zeros(20)}
+    z, y = np.linspace(-3, 3, 20), np.zeros(20)
+    expected = [formula.evaluate(activation, {"z": value}) for value in z]
+    assert_allclose(module.forward(params, z), expected, rtol=1e-12, atol=1e-14)
+    slopes = central_differences(lambda p: module.loss(p, z, y), params, "b1")
+    assert_allclose(module.loss_and_gradients(params, z, y)[1]["b1"], slopes, rtol=1e-5, atol=1e-6)
 
 
 @pytest.mark.filterwarnings("error")

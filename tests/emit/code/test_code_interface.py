@@ -15,6 +15,7 @@ VARIED = [
     CLASSIFIER,
     EVERYTHING,
     Network([1, Layer(1, "identity", residual=True, bias=False)]),
+    Network("3-20-200-160-1", activation="relu"),
     Network("3-2", loss="binary-cross-entropy"),
     Network("3-2", output="identity", loss="log(cosh(a-y))"),
     *(Network("3-4-2", activation=name, output=name) for name in (*ACTIVATIONS, *FORMULAS)),
@@ -39,6 +40,37 @@ def test_float32_stays_float32_and_no_argument_changes(network):
     assert module.forward(params, x.astype(float)).dtype == np.float32
     trained, _ = module.train(params, x, y, learning_rate=np.float64(0.01), epochs=2, batch_size=3)
     assert {array.dtype for array in trained.values()} == {np.dtype(np.float32)}
+
+
+@pytest.mark.parametrize("batch", [1, 5, 100, 800])
+def test_float32_stays_float32_for_each_size(batch):
+    module = loaded(Network("3-20-200-160-1", activation="elu"))
+    params, x, y = arguments(module, batch, dtype=np.float32)
+    assert module.forward(params, x).dtype == np.float32
+    gradients = module.loss_and_gradients(params, x, y)[1].values()
+    assert all(array.dtype == np.float32 and array.flags.c_contiguous for array in gradients)
+
+
+@pytest.mark.parametrize("narrow", [["W1"], ["b1", "W2"], ["W1", "b1", "W2"]])
+def test_each_result_has_the_dtype_of_its_parameter(narrow):
+    module = loaded(CLASSIFIER)
+    params, x, y = arguments(module)
+    params |= {name: params[name].astype(np.float32) for name in narrow}
+    wide = {name: array.astype(float) for name, array in params.items()}
+    expected = module.loss_and_gradients(wide, x, y)[1]
+    gradients = module.loss_and_gradients(params, x, y)[1]
+    trained, _ = module.train(params, x, y, learning_rate=0.1, epochs=1)
+    for name, array in params.items():
+        assert gradients[name].dtype == trained[name].dtype == array.dtype
+        assert_array_equal(gradients[name], expected[name].astype(array.dtype))
+
+
+def test_a_long_batch_leaves_the_buffer_size_alone_even_if_it_is_refused():
+    module, usual = loaded(CLASSIFIER), np.getbufsize()
+    params, x, _ = arguments(module, batch=800)
+    with pytest.raises(ValueError, match="y holds 9"):
+        module.loss_and_gradients(params, x, np.full(800, 9))
+    assert np.getbufsize() == usual
 
 
 def test_a_later_call_leaves_earlier_results_alone():
@@ -102,6 +134,10 @@ def test_a_single_output_takes_a_flat_y():
         (CLASSIFIER, {"y": [0, 1, 4, 0, 0]}, "y holds 4, but class numbers range from 0 to 3"),
         (CLASSIFIER, {"y": [0, -1, 0, 0, 0]}, "y holds -1"),
         (CLASSIFIER, {"y": [0, 0.5, 0, 0, 0]}, "y holds 0.5"),
+        (CLASSIFIER, {"x": np.ones((0, 3)), "y": np.ones((0, 4))}, "the batch is empty"),
+        (CLASSIFIER, {"x": np.array(1.0)}, "x has shape ()"),
+        (CLASSIFIER, {"y": np.ones((5, 4), complex)}, "y must hold real numbers"),
+        (CLASSIFIER, {"b1": np.ones(5, complex)}, "b1 must hold real numbers"),
         (CLASSIFIER, {"b2": None}, "the parameter 'b2' is missing"),
         (CLASSIFIER, {"b1": np.ones(1)}, "b1 has shape (1,), but must have shape (5,)"),
         (Network("3-5"), {"y": np.ones(5)}, "y has shape (5,), but must have shape (5, 5)"),
