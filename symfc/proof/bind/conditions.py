@@ -47,7 +47,7 @@ def condition_of(equation: Equation, letters: Letters) -> Range | Relation | Non
         return Relation(signs[0], Letter(first), Letter(second))
     listed = _listed(equation.members[1])
     if first.symbol in layers and listed:
-        return _listed_range(first.symbol, listed, equation.members[1].has(tree.Dots))
+        return _listed_range(first.symbol, listed, _runs_through(equation.members[1]))
     if first.symbol in layers and second:
         return Range(first.symbol, _ends(signs[0], second))
     counts = equation.members[1].has(tree.Dots) or (first.symbol in indices and listed)
@@ -66,6 +66,12 @@ def decided(condition: Node) -> bool | None:
     ]
     numbers = [tag.offset for tag in sides if tag and not tag.symbol]
     return COMPARISONS[condition.sign](*numbers) if len(numbers) == 2 else None
+
+
+def _runs_through(node: Node) -> bool:
+    """Whether a list stands for all that lies between its items: it has dots, or is [1, L]."""
+    interval = isinstance(node, tree.Group) and node.bracket == "[" and len(node.items) == 2
+    return interval or node.has(tree.Dots)
 
 
 def _listed(node: Node) -> list[Tag]:

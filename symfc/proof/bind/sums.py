@@ -43,7 +43,7 @@ def big_operator(node: tree.BigOperator, resolver: "Resolver") -> Node:
             raise Undecided("a product over an index is not checked", node.span)
         _require_whole_range(node, start, letter in free_letters(body))
         for limit in limits:
-            if limit.sign == "≠" and letter == letters[-1]:
+            if _leaves_out_terms(limit, resolver) and letter == letters[-1]:
                 body = tree.product([resolver.relation(limit), body], ["⊙"])
         upper = resolver.resolve(node.upper) if node.upper and tag_of(node.upper) else None
         if start == Tag("", 0) and isinstance(upper, Number):
@@ -52,6 +52,13 @@ def big_operator(node: tree.BigOperator, resolver: "Resolver") -> Node:
         body = Sum(letter, body, upper, span=node.span)
         body = Add((body, zeroth), span=node.span) if zeroth else body
     return body if letters else Sum(None, body)
+
+
+def _leaves_out_terms(limit: Relation, resolver: "Resolver") -> bool:
+    """Whether a limit is a condition on the terms, as i ≠ j and i < j are and i ≤ n is not."""
+    other = tag_of(limit.right)
+    ordered = other and limit.sign in "<>≤≥" and other.symbol in resolver.words.letters.indices
+    return limit.sign == "≠" or bool(ordered)
 
 
 def _zeroth_term(body: Node, letter: str, words: "Vocabulary") -> Node | None:
@@ -83,7 +90,8 @@ def _require_whole_range(node: tree.BigOperator, start: Tag | None, indexes: boo
     figure = node.upper is not None and not node.upper.has(tree.Symbol)
     if figure and not indexes and (upper is None or upper.offset > MAX_SUM):
         raise Undecided(f"a sum may have {MAX_SUM} terms", node.span, "limit")
-    if start not in (None, Tag("", 0), Tag("", 1)):
+    mistyped = start == Tag("l") or (start and start.symbol and not indexes)
+    if start not in (None, Tag("", 0), Tag("", 1)) and not mistyped:
         raise Undecided("a sum over a part of an index's range is not checked", node.span)
 
 

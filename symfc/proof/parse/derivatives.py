@@ -88,20 +88,15 @@ def _after_mark(parser: "Parser", tokens: list[Token]) -> list[Token] | None:
     return tokens[:at] + rest
 
 
-def fraction(top: Node, bottom: Node) -> Node:
-    """`top \\over bottom`."""
-    if isinstance(top, Prefixed) and isinstance(bottom, Prefixed):
-        return Derivative(top.operand, bottom.operand, span=cover(top, bottom))
-    return tree.Fraction(top, bottom, span=cover(top, bottom))
-
-
 def with_slashes(factors: list[Node], signs: list[str]) -> Node:
     """A product in which ∂u/∂v and du/dv have become derivatives."""
     at = 0
     while at < len(signs):
         left, right = factors[at : at + 2]
         if signs[at] == "/" and isinstance(left, Prefixed) and isinstance(right, Prefixed):
-            factors[at : at + 2] = [fraction(left, right)]
+            factors[at : at + 2] = [
+                Derivative(left.operand, right.operand, span=cover(left, right))
+            ]
             del signs[at]
         elif (
             signs[at] == "/" and at and right == factors[at - 1] == Symbol("d") and signs[at + 1 :]
@@ -147,7 +142,12 @@ def nabla(parser: "Parser", first: Token) -> Node:
 
 
 def partial(parser: "Parser", first: Token) -> Node:
-    """∂_W J, or a ∂u that waits for its slash."""
+    """∂_W J, ∂/∂W J, or a ∂u that waits for its slash."""
+    if parser.peek(1).text == PARTIAL and parser.accept("/"):
+        parser.take()
+        return applied(
+            Derivative(_AWAITED, parser.factor(), span=parser.since(first)), parser.operand()
+        )
     if parser.peek().text == "_":
         return nabla(parser, first)
     return Prefixed(PARTIAL, _with_arguments(parser), span=parser.since(first))

@@ -23,6 +23,7 @@ _SPACING = (r"\quad", "&", r"\\")
 _BARS = ("|", "‖")
 _ENDINGS = frozenset({"", "+", "-", ",", ";", ")", "]", "}", r"\over", *COMPARISONS, *PRODUCTS})
 _MEASURES = {r"\norm": "‖", r"\abs": "|"}
+_ACTIVATIONS = ("f", "g", r"\sigma", r"\phi")  # a dot above them is a prime
 _METHODS = (".sum", ".mean")
 
 
@@ -57,9 +58,11 @@ class Parser(Cursor):
         return Parser(tokens, self.words, self.depth, label).whole()
 
     def whole(self) -> Node:
+        """The tree of all the tokens."""
+        if len(sides := split(self.tokens, [r"\over"])) == 2:
+            fraction = self.deeper(lambda: derivatives.written_fraction(self, *sides))
+            return fraction.having(span=(self.tokens[0].start, self.tokens[-1].end))
         items = [self.comparison()]
-        if self.accept(r"\over"):
-            items = [derivatives.fraction(items[0], self.comparison())]
         while self.accept(",", ";"):
             items.append(self.comparison())
         if self.peek().text:
@@ -167,7 +170,8 @@ class Parser(Cursor):
             argument = tree.product([argument, self.factor()])
         listed = isinstance(argument, tree.Group) and argument.bracket not in _BARS
         arguments = argument.items if isinstance(argument, tree.Group) and listed else (argument,)
-        return tree.Applied(head, arguments, span=cover(head, argument))
+        spelt_out = _spelt_out(head, argument) if len(arguments) == 1 else None
+        return (spelt_out or tree.Applied(head, arguments)).having(span=cover(head, argument))
 
     def atom(self) -> Node:
         first = self.peek()
@@ -253,10 +257,24 @@ class Parser(Cursor):
         return tree.Group(bar, (inside,))
 
 
+def _spelt_out(function: Node, argument: Node) -> Node | None:
+    """The formula for a word of code: a transpose, a sum that its place explains, or the target."""
+    match function.name.lower() if isinstance(function, tree.Symbol) else "":
+        case "transpose":
+            return tree.Scripted(argument, (tree.Script("^", tree.Symbol(spelling.TRANSPOSE)),))
+        case "rowsum" | "colsum":  # people disagree on which is which
+            return tree.BigOperator("sum", None, None, argument)
+        case "onehot":
+            return argument
+    return None
+
+
 def _accented(accent: str, node: Node) -> Node:
     """An accent belongs to the name below it, however far it is drawn."""
     if isinstance(node, tree.Scripted):
         return replace(node, base=_accented(accent, node.base))
     if not isinstance(node, tree.Symbol):
         raise Undecided(f"{accent} stands over more than a name", node.span)
+    if accent == r"\dot" and node.name in _ACTIVATIONS:
+        return tree.Scripted(node, (tree.Script("^", tree.Symbol(spelling.PRIME)),))
     return replace(node, name=f"{accent}{{{node.name}}}")

@@ -1,7 +1,7 @@
 """Joining the pieces of a page into equations, however they are spread over rows and formulas."""
 
 from symfc.proof.parse.cursor import nesting, unenclosed
-from symfc.proof.parse.layout import COLUMN, FORMULA, ROW, WORDS, Piece
+from symfc.proof.parse.layout import COLUMN, FORMULA, ROW, SPACE, WORDS, Piece
 from symfc.proof.parse.spelling import OPERATORS
 from symfc.proof.parse.tokens import MARK, NUMBER, Token, is_relation
 
@@ -17,13 +17,16 @@ class Joiner:
         self.row = self.words = False  # what this row has had: an equation, words after it
 
     def add(self, piece: Piece) -> None:
+        """Open an equation with the next piece, go on with one, or keep the piece as a head."""
         tokens, after = piece.tokens, piece.after
         if after & {ROW, FORMULA}:
             self.head = [] if self.row or self.words else self.head
             self.last, self.row, self.words = self.main, False, False
         self.words |= WORDS in after or (COLUMN in after and not self.row)
         head, self.head = self.head, []
-        if is_relation(tokens[0]) and head and WORDS not in after:
+        if self.row and not head and _is_pointer(piece):
+            self.words = True
+        elif is_relation(tokens[0]) and head and WORDS not in after:
             self._open(head + tokens)
         elif self.last and (is_relation(tokens[0]) or (not head and _goes_on(self.last, piece))):
             self._extend(tokens)
@@ -47,6 +50,12 @@ class Joiner:
         self.row = True
 
 
+def _is_pointer(piece: Piece) -> bool:
+    """Whether an arrow after a gap only points from a remark to the formula before it."""
+    arrow = piece.tokens[0].text in ("←", "→")
+    return arrow and len(piece.tokens) <= 2 and bool(piece.after & {SPACE, COLUMN})
+
+
 def _has_relation(tokens: list[Token]) -> bool:
     return any(is_relation(token) for _, token in unenclosed(tokens))
 
@@ -59,7 +68,11 @@ def _goes_on(last: list[Token], piece: Piece) -> bool:
     if last[-1].kind == MARK and (last[-1].text in OPERATORS or is_relation(last[-1])):
         return FORMULA not in after or last[-1].text not in "→≈"
     related = _has_relation(piece.tokens)
-    if first.kind == MARK and first.text in OPERATORS and len(piece.tokens) > 1:
+    if (
+        first.kind == MARK
+        and first.text in OPERATORS
+        and (len(piece.tokens) > 1 or after == {SPACE})
+    ):
         return first.text != "-" or not (related or FORMULA in after)
     numbered = [token.kind for token in piece.tokens] == [MARK, NUMBER, MARK]
     indented = {ROW, "&"} <= after or (after == {"&"} and nesting(first) > 0)

@@ -1,6 +1,7 @@
 """Stops, commas and dots, whose meaning depends on their neighbours."""
 
 import re
+from itertools import takewhile
 
 from symfc.proof.parse.cursor import nesting, spelt
 from symfc.proof.parse.spelling import DOTS, OPERATORS
@@ -11,7 +12,7 @@ _DECIMAL_COMMA = re.compile(r"(?<![\d,{(\[])0,\d++(?!,\d|,\s*[.\\])")
 _DECIMAL_POINT = re.compile(r"\d\.\d")
 _COUNT = r"(?:\d+|[A-Za-z](?:[-+]\d)?)"
 _RANGE = re.compile(rf"(?:[a-z]|\\ell)=(?:{_COUNT},)*{_COUNT},?(?:\\dots,?|:|→){_COUNT}")
-_EQUATION_NUMBER = re.compile(r"\(\d+(?:[.-]\d+)?\)")
+_LABEL = re.compile(r"(?!d)[A-Za-z]{2,}\d*|\(\w+\)")
 _GAPS = ("", ",", ".", ";", "&", r"\\", r"\quad", "⇒")
 _LOOK_AHEAD = 12
 
@@ -22,7 +23,7 @@ def has_decimal_commas(text: str) -> bool:
 
 
 def punctuated(tokens: list[Token], decimal_commas: bool) -> list[Token]:
-    """With decimal commas and product stops read, and without quantifiers and dotted leaders."""
+    """With decimal commas and product stops read, and with labels and quantifiers as gaps."""
     kept: list[Token] = []
     done = 0
     for at, (token, scripted) in enumerate(with_depths(tokens)):
@@ -36,8 +37,10 @@ def punctuated(tokens: list[Token], decimal_commas: bool) -> list[Token]:
             token = token._replace(text="·")
         elif token.text == r"\forall":
             token, done = token._replace(text="⇒"), at + 1 + _quantified(ahead)
-        elif token.text == DOTS and kept and _is_leader(kept[-1], ahead):
-            token = token._replace(text=r"\quad")
+        elif token.text == ":" and kept and not scripted and _ends_label(kept, ahead):
+            token = token._replace(text=";")
+        elif token.text == "(" and kept and _is_reason(kept[-1], token, ahead):
+            token, done = ahead[0], at + 3
         kept.append(token)
     return kept
 
@@ -57,7 +60,7 @@ def _multiplies(before: Token, stop: Token, ahead: list[Token]) -> bool:
     """Whether a stop stands between two factors, and ends no sentence: `W . x`, `δ.σ′(z)`."""
     if not ahead or before.kind == TEXT or before.text in (*_GAPS, *OPERATORS):
         return False
-    if not _begins_factor(ahead[0]) or _is_numbering(ahead) or ahead[0].text == "shape":
+    if not _begins_factor(ahead[0]) or ahead[0].text == "shape":
         return False
     as_in_prose = before.end == stop.start and stop.end < ahead[0].start
     return not (as_in_prose and any(map(is_relation, ahead)))
@@ -72,16 +75,18 @@ def _begins_factor(token: Token) -> bool:
     )
 
 
-def _is_numbering(ahead: list[Token]) -> bool:
-    """Whether all that follows in the row is the number of its equation."""
-    end = next((at for at, t in enumerate(ahead) if t.text in _GAPS or nesting(t) < 0), -1) + 1
-    last = not ahead[end:] or ahead[end].text in _GAPS or nesting(ahead[end]) < 0
-    return last and bool(_EQUATION_NUMBER.fullmatch(spelt(ahead[:end])))
+def _ends_label(before: list[Token], ahead: list[Token]) -> bool:
+    """Whether a colon follows a label such as `BP1`, or ends its row, and so is no product."""
+    if not ahead or ahead[0].text in _GAPS or before[-1].kind == TEXT:
+        return True
+    row = takewhile(lambda token: token.text not in _GAPS, reversed(before[-_LOOK_AHEAD:]))
+    return bool(_LABEL.fullmatch(spelt(list(row)[::-1])))
 
 
-def _is_leader(before: Token, ahead: list[Token]) -> bool:
-    """Whether dots only lead the eye to the number of an equation."""
-    return before.text not in OPERATORS and _is_numbering(ahead)
+def _is_reason(before: Token, bracket: Token, ahead: list[Token]) -> bool:
+    """Whether a bracket holds only words, and is no function's: `(\\text{chain rule})`."""
+    only_words = len(ahead) > 1 and ahead[0].kind == TEXT and ahead[1].text == ")"
+    return only_words and (before.end < bracket.start or before.text in (")", "}"))
 
 
 def _quantified(ahead: list[Token]) -> int:

@@ -16,7 +16,9 @@ if TYPE_CHECKING:
 
 Rule = Callable[[], Node]
 _LABEL_WORDS = frozenset({"new", "old", "in", "out", "hid", "hidden", "next", "prev", "reg"})
-_UNBRACED = re.compile(r"[ijk]{2}|\d\d|" + "|".join(_LABEL_WORDS))  # w_ij is meant as w_{ij}
+_UNBRACED = re.compile(  # w_ij is meant as w_{ij}, and y_true as y_{true}
+    "|".join([r"[ijk]{2}|\d\d|hat|true|pred|total|target|(?:in|out)put", *_LABEL_WORDS])
+)
 _SIGNS = {PRIME: PRIME, TRANSPOSE: TRANSPOSE, "T": TRANSPOSE, "+": "+", "*": "*", "-": "-"}
 
 

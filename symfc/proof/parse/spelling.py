@@ -24,13 +24,13 @@ _SPELLINGS = {
     "*": r"\ast \star",
     "⊗": r"\otimes \bigotimes",
     "/": r"\div ./ \oslash",
-    ":=": r"\coloneqq \coloneq \equiv \triangleq \doteq \defeq ::=",
+    ":=": r"\coloneqq \coloneq \equiv \triangleq \doteq \defeq \colonequals ::=",
     "=:": r"\eqqcolon",
-    "=": "==",
+    "=": r"== \xlongequal",
     "≈": r"\approx \simeq \cong \approxeq",
     "∝": r"\propto",
-    "←": r"\leftarrow \gets \longleftarrow \Leftarrow <-",
-    "→": r"\rightarrow \to \longrightarrow \mapsto ->",
+    "←": r"\leftarrow \gets \longleftarrow \Leftarrow \larr \xleftarrow <-",
+    "→": r"\rightarrow \to \longrightarrow \mapsto \rarr \xrightarrow ->",
     "≠": r"\ne \neq != ≠",
     "<": r"\lt",
     ">": r"\gt",
@@ -46,20 +46,20 @@ _SPELLINGS = {
     "]": r"\rbrack \rrbracket",
     r"\{": r"\lbrace",
     r"\}": r"\rbrace",
-    ":": r"\colon",
+    ":": r"\colon \vcentcolon",
     r"\\": r"\cr \newline \[ \]",
-    r"\quad": r"\qquad \hfill \qc \qcomma \qand \qor",
+    r"\quad": r"\qquad \hfill \qc \qcomma \qand \qor \and \hspace \eqno \leqno",
     "⇒": r"\Rightarrow \implies \Longrightarrow \iff \Leftrightarrow \Longleftrightarrow "
     r"\therefore \because \land \wedge =>",
     r"\frac": r"\dfrac \tfrac \cfrac \nicefrac \sfrac",
-    r"\partial": r"\part \dd \differential",
+    r"\partial": r"\part \eth \dd \differential",
     r"\nabla": r"\grad \gradient \triangledown \bigtriangledown",
     r"\Delta": r"\triangle \varDelta \bigtriangleup \vartriangle",
     r"\epsilon": r"\varepsilon",
     r"\phi": r"\varphi",
     r"\theta": r"\vartheta",
     TRANSPOSE: r"\intercal \dagger \transpose .T",
-    PRIME: r"\prime",
+    PRIME: r"\prime `",
     DOTS: r"\ldots \cdots \vdots \ddots \dotsc \dotsb \dotsm \dotso",
     "^": "**",
     r"\pdv": r"\dv \odv \partialderivative \derivative \diffp",
@@ -108,6 +108,7 @@ WITH_ARGUMENT = _commands(  # these go, and their argument stays
     "mathclap ensuremath mathord mathllap mathrlap sout substack "
     "underbrace overbrace underbracket overbracket bbox lefteqn shoveleft shoveright"
 )
+LABELLED_SIGNS = _commands("xlongequal xleftarrow xrightarrow hspace")  # their argument goes
 ANNOTATED = _commands("underbrace overbrace underbracket overbracket")
 BOLD = _commands(
     "mathbf boldsymbol bm pmb bold vec overrightarrow mathbfit symbf vb va vectorbold textbf bf"
@@ -148,7 +149,7 @@ FUNCTIONS = _all_mean(
 ) | {
     name: name
     for name in "exp sqrt sin cos tanh cosh sinh sech abs elu gelu softplus softmax diag "  # noqa: SIM905
-    "sum prod outer multiply erf".split()
+    "sum prod outer multiply erf transpose rowsum colsum onehot".split()
 }
 # Runs of letters that are one name wherever they stand.
 WORDS = frozenset(
@@ -156,5 +157,6 @@ WORDS = frozenset(
     "lr mse true false dim shape".split()
 )
 CONNECTIVES = frozenset(
-    "if for and or where with when then else otherwise so since let is i.e. thus hence all".split()  # noqa: SIM905
+    "if for and or where with when then else otherwise so since let is i.e. thus hence all "  # noqa: SIM905
+    "therefore because while Where Let So Thus Then Hence Therefore".split()
 )

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from symfc.proof.limits import MAX_NESTING, Undecided
 from symfc.proof.parse import spelling
+from symfc.proof.parse.scanning import FOREIGN, scan
 
 LETTERS, NAME, NUMBER, MARK, TEXT, BEGIN, END = range(7)
 
@@ -24,17 +25,13 @@ def is_relation(token: Token) -> bool:
     return token.kind == MARK and token.text in spelling.RELATIONS
 
 
-_RAW = re.compile(
-    r"""\\(?:begin|end)\s*\{[A-Za-z*]+\} | \\\\\*?(?:\[\s*-?[\d.]+\s*[a-z]{2}\s*\])?
-    | &\s*\(\s*(?=[^\W\d_])[^\x00-\u03ff](?:[^()&\\]|\([^()]*\))*\)  # a reason in another script
-    | (?P<dots>\.(?:\ ?\.)++ | (?:\\cdot(?![a-z])(?:\s|\\[,;\ ])*+){3,}+)
-    | (?<=[\w)}\]])\.(?:T\b|(?:dot|sum|mean)(?=\()) | <-(?![\d.]) | [-=]> | (?<![\^_])\*\*(?=[\d({])
-    | \\(?:operatorname|tag|hspace)\* | \\[A-Za-z]+ | \\. | (?:np|numpy|torch)\.[a-z]+
-    | \d+(?:(?:\.|\{,\})\d+)?(?:[eE]-\d+)? | \.\d+ | [A-Za-z]++(?:\\_[A-Za-z]++)++ | [^\W\d_]+
-    | \.\s*(?:\*|\\ast(?![a-z])) | \./ | :?:= | =: | [=!<>]= | \|\| | \S""",
-    re.VERBOSE | re.DOTALL,
-)
 _WORD = re.compile(r"[^\W\d_](?:[^\W_]|\\?_|-)*")
+_FOREIGN_WORD = re.compile(f"[{FOREIGN}]{{2,}}|[\u3040-\ud7af]")
+_PHRASE = re.compile(r"[A-Za-z]{2,}(?:(?:\\?[ ,;]|~)+[A-Za-z]+)+")
+_RATE = re.compile(r"learning(?:\\?[_ ]|-)?rate", re.I)
+_ONE_SYMBOL = re.compile(r"[A-Za-z\d]|[\d.]+")
+_ENVIRONMENT = re.compile(r"\\(begin|end)\s*\{([A-Za-z]*)[A-Za-z*]*\}")
+_WORDY = spelling.TEXT | {r"\textbf", r"\mathrm", r"\operatorname"}
 _PRIMED_WORD = re.compile(r"[^\W\d_]+['′’]")
 _ONLY_MATH = re.compile(r"(?:\\\w*color\{\w+\}|\\\w+|[{\s])*\$[^$]+\$[}\s]*")
 _COMPARED = re.compile(r"\b[a-z](?:_[a-z])?[\s$]*(?:=|\\neq?|≠|!=)[\s$]*[a-z](?:_[a-z])?\b")
@@ -54,10 +51,11 @@ def tokenize(text: str, start: int = 0, end: int | None = None) -> list[Token]:
 
 
 class _Lexer:
+    """Reads the words of one formula, group by group."""
+
     def __init__(self, text: str, start: int, end: int) -> None:
         self.text = text
-        found = _RAW.finditer(text, start, end)
-        self.raw = [(spelling.DOTS if m["dots"] else _restored(m[0]), *m.span()) for m in found]
+        self.raw = scan(text, start, end)
         self.closing: dict[int, int] = {}
         opened: list[int] = []
         for at, (word, first, last) in enumerate(self.raw):
@@ -73,43 +71,35 @@ class _Lexer:
         """The tokens of `raw[at:stop]`."""
         tokens: list[Token] = []
         while at < stop:
-            word, start, end = self.raw[at]
-            word = word.removesuffix("*") if word[0] == "\\" and len(word) > 2 else word
+            word = self._word(at)
+            font = word if word in spelling.SWITCHES else font
             scripted = at and self._word(at - 1) in ("_", "^")
-            own = (
-                "" if scripted and font not in spelling.UPRIGHT else font
-            )  # a bold W₁ has no bold 1
-            at += 1
-            if word in spelling.SWITCHES:
-                font = word
-            elif word in spelling.IGNORED:
-                at += word in (r"\left", r"\right") and self._word(at) == "."
-            elif word in spelling.WITHOUT_ARGUMENT:
-                at = self._argument(at, stop)[2]
-            elif word == r"\hspace":
-                at = self._argument(at, stop)[2]
-                tokens.append(Token(MARK, r"\quad", start, end))
-            elif word.startswith((r"\begin", r"\end")) and word.endswith("}"):
-                name = word[word.index("{") + 1 : -1].rstrip("*")
-                tokens.append(Token(BEGIN if word[1] == "b" else END, name, start, end))
-                if word[1] == "b" and name in spelling.WITH_COLUMNS and self._word(at) == "{":
-                    at = self._argument(at, stop)[2]
-            elif word in spelling.PLAIN_ENVIRONMENTS and at in self.closing:
-                inner, at = self.read(at + 1, self.closing[at], own), self.closing[at] + 1
-                closer = Token(END, word[1:], *self.raw[at - 1][1:])
-                tokens += [Token(BEGIN, word[1:], start, end), *inner, closer]
-            elif word == "{" and at - 1 in self.closing:
-                at = self._group(at - 1, own, tokens)
-            elif word[0] == "&" and len(word) > 1:
-                tokens += [
-                    Token(MARK, "&", start, start + 1),
-                    Token(TEXT, f"{word[1:]} ", start + 1, end),
-                ]
-            elif word in _WRAPPERS:
-                at = self._wrapper(word, at, stop, font, tokens)
+            own = "" if scripted and font not in spelling.UPRIGHT else font  # W₁ has no bold 1
+            if word in _WRAPPERS and word not in spelling.SWITCHES:
+                at = self._wrapper(word, at + 1, stop, font, tokens)
+            elif at in self.closing:
+                at = self._group(at, own, tokens)
             else:
-                tokens.append(_plain(word, start, end, own))
+                at = self._single(at, stop, own, tokens)
         return tokens
+
+    def _single(self, at: int, stop: int, font: str, tokens: list[Token]) -> int:
+        """Read one word, and the arguments that it does away with; return what follows."""
+        word, start, end = self.raw[at]
+        at += 1
+        if word in spelling.IGNORED or word in spelling.SWITCHES:
+            return at + (word in (r"\left", r"\right") and self._word(at) == ".")
+        if word in spelling.WITHOUT_ARGUMENT:
+            return self._argument(at, stop)[2]
+        if word in spelling.PLAIN_ENVIRONMENTS and at in self.closing:
+            last = self.closing[at]
+            tokens += [Token(BEGIN, word[1:], start, end), *self.read(at + 1, last, font)]
+            tokens.append(Token(END, word[1:], *self.raw[last][1:]))
+            return last + 1
+        tokens += _reason(word, start, end) or [_plain(word, start, end, font)]
+        columns = tokens[-1].kind == BEGIN and tokens[-1].text in spelling.WITH_COLUMNS
+        labelled = word in spelling.LABELLED_SIGNS
+        return self.closing.get(at, at - 1) + 1 if columns or labelled else at
 
     def _group(self, at: int, font: str, tokens: list[Token]) -> int:
         """Read what stands in braces, which are kept where they matter; return what follows."""
@@ -131,37 +121,36 @@ class _Lexer:
         start = self.raw[at - 1][1]
         first, last, after = self._argument(at, stop)
         end = self.raw[after - 1][2]
-        content = self.text[self.raw[first][1] : self.raw[last - 1][2]] if first < last else ""
-        content = content.removeprefix("np.")
-        wordy = word in spelling.TEXT or word in (r"\textbf", r"\mathrm", r"\operatorname")
+        content = self.text[self.raw[first].start : self.raw[last - 1].end] if first < last else ""
         if word in spelling.TEXT and _ONLY_MATH.fullmatch(content):
             tokens += _braced(self.read(first, last, ""), start, end)
-        elif word in spelling.TEXT and _WORD.fullmatch(content) and len(content) > 1:
-            padded = self.text[start:end].endswith(" }") or "{ " in self.text[start:end]
-            tokens.append(Token(TEXT, content + " " * padded, start, end))
-        elif word in spelling.TEXT and _PRIMED_WORD.fullmatch(content):
-            tokens.append(Token(NAME, content[:-1], start, end - 2))
-            tokens.append(Token(MARK, spelling.PRIME, end - 2, end))
-        elif word in spelling.TEXT and content.strip() in spelling.OPERATORS | {"=", ".*"}:
-            tokens.append(_plain(content.strip(), start, end, ""))
-        elif word in spelling.TEXT and not re.fullmatch(r"[A-Za-z\d]|[\d.]+", content):
-            tokens += self._prose(start, end, content)
-        elif wordy and re.fullmatch(r"[A-Za-z]{2,}(?:(?:\\?[ ,;]|~)+[A-Za-z]+)+", content):
-            tokens.append(Token(TEXT, content + " ", start, end))
+        elif (words := self._text(word, content.removeprefix("np."), start, end)) is not None:
+            tokens += words
         else:
             inner = self.read(first, last, font if word in spelling.WITH_ARGUMENT else word)
-            if len(inner) == 1:
-                tokens.append(inner[0]._replace(start=start, end=end))
-            else:
-                tokens += _braced(inner, start, end)
+            alone = [token._replace(start=start, end=end) for token in inner]
+            tokens += alone if len(inner) == 1 else _braced(inner, start, end)
         if word in spelling.ANNOTATED and self._word(after) in ("_", "^"):
             after = self._argument(after + 1, stop)[2]
         return after
 
-    def _prose(self, start: int, end: int, content: str) -> list[Token]:
-        """Words, and the comparison of two letters that they may hold: "if $i = j$"."""
-        found = _COMPARED.search(self.text, start, end)
-        inner = tokenize(self.text, *found.span()) if found else []
+    def _text(self, font: str, content: str, start: int, end: int) -> list[Token] | None:
+        """The tokens of what stands in a font, if it is words; None if it is mathematics."""
+        if font in _WORDY and _RATE.fullmatch(content):
+            return [Token(NAME, "lr", start, end)]
+        if font not in spelling.TEXT or _ONE_SYMBOL.fullmatch(content):
+            phrase = font in _WORDY and _PHRASE.fullmatch(content)
+            return [Token(TEXT, content + " ", start, end)] if phrase else None
+        if _WORD.fullmatch(content) and len(content) > 1:
+            padded = self.text[start:end].endswith(" }") or "{ " in self.text[start:end]
+            return [Token(TEXT, content + " " * padded, start, end)]
+        if _PRIMED_WORD.fullmatch(content):
+            prime = Token(MARK, spelling.PRIME, end - 2, end)
+            return [Token(NAME, content[:-1], start, end - 2), prime]
+        if content in spelling.OPERATORS | {"=", ".*"}:
+            return [_plain(content, start, end, "")]
+        compared = _COMPARED.search(self.text, start, end)  # "if $i = j$"
+        inner = tokenize(self.text, *compared.span()) if compared else []
         return [Token(TEXT, content + " ", start, end), *inner] if content else []
 
     def _argument(self, at: int, stop: int) -> tuple[int, int, int]:
@@ -183,10 +172,6 @@ _WRAPPERS = _FONTS | spelling.WITH_ARGUMENT
 _TAKING_ONE = _WRAPPERS | set(spelling.ACCENTS)
 
 
-def _restored(word: str) -> str:
-    return "\\" + word if word in spelling.LOST_BACKSLASH else word
-
-
 def _is_sign(tokens: list[Token]) -> bool:
     return len(tokens) == 1 and tokens[0].text in ("-", "+", "*")
 
@@ -197,32 +182,42 @@ def _braced(inner: list[Token], start: int, end: int) -> list[Token]:
     return [Token(MARK, "{", start, start + 1), *inner, Token(MARK, "}", end - 1, end)]
 
 
+def _reason(word: str, start: int, end: int) -> list[Token]:
+    """The column and the words of a bracketed reason that follows a `&`, if the word is one."""
+    if word[0] != "&" or len(word) == 1:
+        return []
+    return [Token(MARK, "&", start, start + 1), Token(TEXT, f"{word[1:]} ", start + 1, end)]
+
+
 def _plain(word: str, start: int, end: int, font: str) -> Token:
-    bold = font in spelling.BOLD
-    if word.startswith("\\\\"):
-        word = "\\\\"
-    elif word[0] == "." and word.endswith(("*", "ast")):
-        word = ".*"
-    word = spelling.SAME.get(word, word)
-    word = word.partition(".")[2] if word.startswith(("np.", "numpy.", "torch.")) else word
+    word = ".*" if word[0] == "." and word.endswith(("*", "ast")) else word
+    word = re.sub(r"\A(?:np|numpy|torch)\.", "", spelling.SAME.get(word, word))
+    kind, text = _classified(word, font)
+    return Token(kind, text, start, end, font in spelling.BOLD and kind in (LETTERS, NAME))
+
+
+def _classified(word: str, font: str) -> tuple[int, str]:
+    """The kind and the text of the token that a word makes in a font."""
+    if found := _ENVIRONMENT.fullmatch(word):
+        return BEGIN if found[1] == "begin" else END, found[2]
     if font in spelling.BLACKBOARD and word.isalnum():
-        return Token(NAME, _BLACKBOARD.get(word, rf"\mathbb{{{word}}}"), start, end)
-    if word == "1" and bold:
-        return Token(NAME, spelling.ONES, start, end)
-    if word[0].isdigit() and word.isascii() or (word[0] == "." and word[1:].isdigit()):
-        return Token(NUMBER, word.replace("{,}", "."), start, end)
-    if word in spelling.LETTERS:
-        return Token(NAME, word, start, end, bold)
+        return NAME, _BLACKBOARD.get(word, rf"\mathbb{{{word}}}")
+    if word == "1" and font in spelling.BOLD:
+        return NAME, spelling.ONES
+    if word.isascii() and word.removeprefix(".")[:1].isdigit():
+        return NUMBER, word.replace("{,}", ".")
+    if word in spelling.LETTERS or "\\_" in word[1:]:
+        return NAME, word
     if word[0] == "\\" and word[1:].lower() in spelling.FUNCTIONS and word not in _NO_FUNCTIONS:
-        return Token(NAME, word[1:], start, end)
-    if "\\_" in word[1:]:
-        return Token(NAME, word, start, end, bold)
+        return NAME, word[1:]
+    if _FOREIGN_WORD.fullmatch(word):
+        return TEXT, word
     if not word.isalpha():
-        return Token(MARK, word, start, end)
+        return MARK, word
     if font in spelling.FANCY and len(word) == 1:
-        return Token(NAME, rf"\mathcal{{{word}}}", start, end)
-    whole = font in spelling.UPRIGHT and not re.fullmatch("d[A-Za-z]", word)
-    return Token(NAME if whole and len(word) > 1 else LETTERS, word, start, end, bold)
+        return NAME, rf"\mathcal{{{word}}}"
+    whole = font in spelling.UPRIGHT and len(word) > 1 and not re.fullmatch("d[A-Za-z]", word)
+    return NAME if whole else LETTERS, word
 
 
 _NO_FUNCTIONS = (r"\sum", r"\prod", r"\sqrt", r"\dot", r"\abs")  # the grammar has rules for these

@@ -85,7 +85,7 @@ def settle_names(tokens: list[Token], words: frozenset[str]) -> list[Token]:
         if token.kind == LETTERS and token.text in spelling.CONNECTIVES - {"is"}:
             token = token if scripted or before == "{" else token._replace(kind=TEXT)
         elif token.kind == TEXT and (scripted or _is_operand(token.text, before, after, words)):
-            token = token._replace(kind=NAME, text=re.sub(r"\s+", "-", token.text.strip()))
+            token = token._replace(kind=NAME, text="".join(token.text.split()))
         elif token.text in _BIG_LETTERS and not scripted and _is_big(tokens, at, words):
             token = token._replace(kind=MARK, text=_BIG_LETTERS[token.text])
         settled.append(token)

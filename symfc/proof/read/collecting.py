@@ -3,6 +3,7 @@
 import re
 
 from symfc.errors import SymfcError
+from symfc.proof.read.gaps import with_gaps
 from symfc.proof.read.macros import Macros, unmarked
 from symfc.proof.read.regions import RELATION
 from symfc.proof.read.spelling import spelt
@@ -50,7 +51,7 @@ class Collection:
         if len(math) > MAX_FORMULA_LENGTH:
             problem = f"this formula is longer than the limit of {MAX_FORMULA_LENGTH:,} characters"
             math = math[:_PROSE_KEPT]
-        if math := spelt(unmarked(math)).strip():
+        if math := with_gaps(spelt(unmarked(math))).strip():
             self._append(sheet, math, display, problem)
 
     def add_gap(self, sheet: Sheet, text: Traced, problem: str) -> None:

@@ -12,13 +12,17 @@ from symfc.proof.read.traced import Traced
 _QUOTE_MARKERS = re.compile(r"(?<=\n)(?:[ \t]*+>)+")
 _ENTITY = re.compile(r"&(#\d{1,7};|#x[0-9a-fA-F]{1,6};|[A-Za-z][A-Za-z0-9]{1,30};)")
 _LINE_BREAK_TAG = re.compile(r"<br ?/?>|\{% (?:end)?raw %\}")
+_WORDPRESS = re.compile(r"\Alatex ")
 _COMMENT = re.compile(r"\\.|(%.*)")
 _SINGLE_COMMAND = re.compile(r"(?<!\\)\\[A-Za-z]")
 _DOUBLED_COMMAND = re.compile(rf"\\\\(?:{MATH_COMMAND}|(?:re)?newcommand|def\b|begin\{{|Declare)")
 _TWO_BACKSLASHES = re.compile(r"\\\\")
-_BACKSLASHES = re.compile(rf"{TEXT}|(\\+)([-+_*^=<{{}}]| *+(?=\n)|\ +(?=&)|)")
+_BACKSLASHES = re.compile(rf"{TEXT}|(\\+)([-+_*^=<{{}}]| *+\n| ++(?=&)|)")
+_ESCAPED = tuple("-+_*^=<")
+_AFTER_BASE = re.compile(r"(?<=[\w})\]'])")
 _SPACE_ENTITY = re.compile(r"&(?:space|plus|hash);")
 _PERCENT = re.compile(r"(?:%[0-9A-Fa-f]{2})+")
+_FORM_ENCODED = re.compile(r"%2B|\+%3D|%3D\+")  # then a plus is a space
 _IMAGE_OPTIONS = re.compile(r"\\(?:dpi\{\d+\}|bg_\w+|inline|large|LARGE)|&mode=\w+")
 _SETTING = re.compile(r"""\A +["']?\\+(\w+)["']?: +["'](.*)["'].*""")
 
@@ -29,6 +33,7 @@ def unescaped(math: Traced, quoted: bool) -> Traced:
         math = math.sub(_QUOTE_MARKERS, "")
     if twice_delimited := DELIMITED.fullmatch(math.text):
         math = math[twice_delimited.start(1) : twice_delimited.end(1)]
+    math = math.sub(_WORDPRESS, "")
     math = without_entities(math.sub(_LINE_BREAK_TAG, " "))
     if _DOUBLED_COMMAND.search(math.text) and not _SINGLE_COMMAND.search(math.text):
         math = math.sub(_TWO_BACKSLASHES, "\\")
@@ -49,6 +54,8 @@ def from_address(math: Traced) -> Traced:
     """The formula in the query of an image's address."""
     signs = {"&space;": " ", "&plus;": "+", "&hash;": "#"}
     math = math.sub(_SPACE_ENTITY, lambda found: signs[found[0]])
+    if _FORM_ENCODED.search(math.text):
+        math = math.sub(re.compile(r"\+"), " ")
     return math.sub(_PERCENT, lambda found: unquote(found[0])).sub(_IMAGE_OPTIONS, "")
 
 
@@ -64,18 +71,15 @@ def from_setting(entry: Traced) -> Traced:
 
 
 def _backslashes(found: re.Match[str], doubled_braces: bool) -> str | None:
-    r"""\_ and \* lose their backslash, and any number of them at the end of a row are two."""
+    r"""\_ and its kin lose their backslash, and any number of them at the end of a row are two."""
     if not found[1]:
         return found[0].replace("\\*", "*") if "\\*" in found[0] else None
     count, following = len(found[1]), found[2]
-    before = found.string[found.start() - 1 : found.start()]
-    if count == 1 and following == "^" and not (before.isalnum() or before in ("}", ")", "]", "'")):
-        return "\\hat "
-    if count == 1 and following and following in "-+_*^=<":
-        return following
+    if count == 1 and following in _ESCAPED:
+        accent = following == "^" and not _AFTER_BASE.match(found.string, found.start())
+        return "\\hat " if accent else following
     if following in ("{", "}") and count == 2 and doubled_braces:
         return "\\" + following
-    ends_row = following.isspace() or (not following and found.string.startswith("\n", found.end()))
-    if count > 3 or (ends_row and count != 2):
+    if count > 3 or (following.isspace() and count != 2):
         return "\\\\" + following
     return None

@@ -6,8 +6,10 @@ from collections.abc import Sequence
 from symfc.proof.read.bare import bare_equations, names_in
 from symfc.proof.read.collecting import TEX_IN_PROSE, Collection
 from symfc.proof.read.escapes import from_address, from_setting, unescaped
+from symfc.proof.read.gaps import with_row_ends
 from symfc.proof.read.markup import MARGIN, Cutter
 from symfc.proof.read.regions import RELATION, Region
+from symfc.proof.read.splicing import spliced
 from symfc.proof.read.traced import Traced, join
 from symfc.proof.source import Sheet
 
@@ -36,7 +38,7 @@ class _Page:
         self.sheet = sheet
         self.found = found
         self.names = names_in(sheet.text)
-        self.parts = list(Cutter(sheet.text, indents_are_code).parts())
+        self.parts = list(spliced(sheet.text, Cutter(sheet.text, indents_are_code).parts()))
 
     def has(self, pattern: re.Pattern[str], in_code: bool) -> bool:
         """Whether a formula inside, or outside, the code spans has this in it."""
@@ -65,7 +67,7 @@ class _Page:
             math = _DECODERS[kind](math)
         math = self.found.macros.expand(unescaped(math, self._quoted(part.start)))
         if kind not in _ONLY_MACROS:
-            self.found.add(self.sheet, math, part.display, part.problem)
+            self.found.add(self.sheet, with_row_ends(math), part.display, part.problem)
             self.found.delimited = True
 
     def _prose(self, prose: Traced, plain: bool) -> None:

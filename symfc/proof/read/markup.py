@@ -12,14 +12,16 @@ _KINDS = {
     "indented": r"(?<=\n\n)(?=    |\t)",
     "element": (
         r"\{math\}`|:math:`|<script type=.math/tex[^<>]{0,40}>|<d-math[^<>]{0,40}>"
-        r"|\{% katex[ a-z]{0,20}%\}"
+        r"|\{% (?:katex|mathjax|math)\b[ a-z]{0,20}%\}|\[(?:latex|math)\](?![(\[:])|<math>(?!\s*<)"
     ),
     "shortcode": r"\{\{< *(?:(?:display|inline)?math|katex|latex|equation)\b[^<>]{0,40}>\}\}",
     "hidden": r"<!--|<(?:pre|code|script|style)\b|\{% (?:highlight|comment)\b|\A\+\+\+",
     "picture": (
         r"(?:!\[(?:[^\[\]\n]|\[[^\[\]\n]*+\])*+\]\(|<img [^<>]{0,200}?src=\")https?://"
-        r"(?:latex\.codecogs|render\.githubusercontent)\.com/[\w./]{0,40}\?(?:math=)?"
+        r"(?:(?:latex\.codecogs|render\.githubusercontent)\.com/[\w./]{0,40}\?(?:math=)?"
+        r"|(?:www\.)?zhihu\.com/equation\?tex=|i\.upmath\.me/(?:svg|png)/)"
     ),
+    "pasted": r"^ *+\[ *+\n(?=[^\n\"]*\\[A-Za-z]{2}|[^\n\"]*[\^_][^\n\"]*=)",
     "markup": (
         r"https?://[!#%-;=?-~]+|\]\([^\s()$\[\]]*[/#.][A-Za-z][^\s()$\[\]]*+\)"
         r"|</?(?:p|br|div|span|center|li|t[dhr]|[a-z]\w*+ +[\w-]++=[^<>$\n]*+) ?/?>"
@@ -40,6 +42,11 @@ _CLOSERS = {
     "<script": "</script>",
     "<d-math": "</d-math>",
     "{% katex": "{% endkatex %}",
+    "{% mathjax": "{% endmathjax %}",
+    "{% math": "{% endmath %}",
+    "[latex]": "[/latex]",
+    "[math]": "[/math]",
+    "<math>": "</math>",
     "{% highlight": "{% endhighlight %}",
     "{% comment": "{% endcomment %}",
     "{math}": "`",
@@ -53,6 +60,7 @@ _LOOKS_LIKE_MATH = re.compile(r"\\[A-Za-z]{2}|^[ \t]*+\$\S|\$\$|[δ∂σ∇⊙]"
 _ADDRESS = re.compile(r'((?:[^()"\n]|\([^()\n]*+\))*+)(?:"(?:[^"<>]*+"[^"]*+")*+[^"<>]*+>)?')
 _BRACE_OR_END = re.compile(r"\\.|[{}\n$]|-->")
 _SHORTCODE = re.compile(r"\{\{< *(/?)[^<>]{0,60}>\}\}|\$|(?<!\\)\\[(\[]")
+_PASTED_END = re.compile(r"^ *+\] *+$", re.M)
 _LONGEST_MARK = 20
 
 
@@ -138,6 +146,13 @@ class Cutter:
             return self.scanner.unclosed(token, len(self.text))
         display = "display" in token[0] or "block" in token[0]
         return Region(token.start(), token.end(), closer.start(), closer.end(), display)
+
+    def _pasted(self, token: re.Match[str]) -> Region | None:
+        r"""`\[ … \]` on lines of their own, copied from a page that ate the backslashes."""
+        closer = self.scanner.next(_PASTED_END, token.end())
+        if not closer or closer.start() > self.scanner.paragraph_end(token.end()):
+            return None
+        return Region(token.start(), token.end(), closer.start(), closer.end(), True)
 
     def _closer(self, token: re.Match[str]) -> re.Match[str] | None:
         mark = next(mark for opener, mark in _CLOSERS.items() if token[0].startswith(opener))
