@@ -57,8 +57,8 @@ def big_operator(node: tree.BigOperator, resolver: "Resolver") -> Node:
 def _leaves_out_terms(limit: Relation, resolver: "Resolver") -> bool:
     """Whether a limit is a condition on the terms, as i ≠ j and i < j are and i ≤ n is not."""
     other = tag_of(limit.right)
-    ordered = other and limit.sign in "<>≤≥" and other.symbol in resolver.words.letters.indices
-    return limit.sign == "≠" or bool(ordered)
+    indexed = other is not None and other.symbol in resolver.words.letters.indices | set("ijk")
+    return limit.sign == "≠" or (indexed and limit.sign in "<>≤≥")
 
 
 def _zeroth_term(body: Node, letter: str, words: "Vocabulary") -> Node | None:

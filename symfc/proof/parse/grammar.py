@@ -13,7 +13,7 @@ from itertools import pairwise
 from symfc.errors import shorten
 from symfc.proof.limits import MAX_NESTING, MAX_TOKENS, Undecided
 from symfc.proof.parse import brackets, derivatives, environments, scripts, series, spelling, tree
-from symfc.proof.parse.cursor import BRACKETS, Cursor, outermost, partner, past_scripts, split
+from symfc.proof.parse.cursor import BRACKETS, Cursor, outermost, partner, split
 from symfc.proof.parse.spelling import COMPARISONS, PRODUCTS
 from symfc.proof.parse.tokens import BEGIN, LETTERS, MARK, NAME, NUMBER, TEXT, Token
 from symfc.proof.parse.tree import Node, cover
@@ -126,7 +126,6 @@ class Parser(Cursor):
 
     def _factor(self) -> Node:
         self._free_operator()
-        self._move_prescripts()
         first = self.peek()
         if self.accept("-"):
             return tree.Negative(self.factor(), span=self.since(first))
@@ -136,7 +135,7 @@ class Parser(Cursor):
             return derivatives.nabla(self, first)
         if self.accept(r"\partial"):
             return derivatives.partial(self, first)
-        node = scripts.attach(self, self.atom())
+        node = scripts.scripted_atom(self)
         if derivatives.is_operator(node):
             return derivatives.applied(node, self.operand())
         head = node.base if isinstance(node, tree.Scripted) else node
@@ -151,12 +150,6 @@ class Parser(Cursor):
         inside = self.tokens[self.at + 1 : last or 0]
         if last and (series.ends_in_sign(inside) or derivatives.ends_in_operator(inside)):
             self.tokens[self.at : last + 1] = inside
-
-    def _move_prescripts(self) -> None:
-        """Scripts before a name are its own: ᵖE is Eᵖ."""
-        name = past_scripts(self.tokens, self.at)
-        if self.at < name < len(self.tokens) and self.tokens[name].kind in (LETTERS, NAME):
-            self.tokens.insert(self.at, self.tokens.pop(name))
 
     def operand(self) -> Node:
         """What an operator such as ∂/∂x acts on: the rest of the term."""

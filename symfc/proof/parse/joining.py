@@ -5,6 +5,12 @@ from symfc.proof.parse.layout import COLUMN, FORMULA, ROW, SPACE, WORDS, Piece
 from symfc.proof.parse.spelling import OPERATORS
 from symfc.proof.parse.tokens import MARK, NUMBER, Token, is_relation
 
+# Lengths in tokens.
+_LONGEST_MENTION = 6  # of a name that the prose mentions between two rows
+_LONGEST_CONDITION = 11
+_LONGEST_ITEM = 7
+_LONGEST_LIST = 500
+
 
 class Joiner:
     """Joins pieces into equations."""
@@ -34,11 +40,11 @@ class Joiner:
             self._open(tokens)
         elif self.row and "," in after and not head and _is_list(self.last, piece):
             self._extend([Token(MARK, ",", tokens[0].start, tokens[0].start), *tokens])
-        elif not (piece.whole and self.main and len(tokens) <= 6):  # a name that the prose mentions
+        elif not (piece.whole and self.main and len(tokens) <= _LONGEST_MENTION):
             self.head = tokens
 
     def _open(self, tokens: list[Token]) -> None:
-        condition = len(tokens) > 1 and is_relation(tokens[1]) and len(tokens) < 12
+        condition = _is_of_letter(tokens) and len(tokens) <= _LONGEST_CONDITION
         self.main = self.main if self.row and (self.words or condition) else tokens
         self.chains.append((tokens, self.row))
         self.last, self.row = tokens, True
@@ -81,10 +87,11 @@ def _goes_on(last: list[Token], piece: Piece) -> bool:
 
 def _is_list(last: list[Token], piece: Piece) -> bool:
     """Whether a comma goes on with a range, as in `l = 1, \\dots, L`."""
-    sign = next(at for at, token in enumerate(last) if is_relation(token))
-    return (
-        sign == 1
-        and len(piece.tokens) <= 7
-        and all(t.text != r"\frac" for t in last + piece.tokens)
-        and not piece.after & {WORDS, "&"}
-    )
+    if len(last) > _LONGEST_LIST or len(piece.tokens) > _LONGEST_ITEM or piece.after & {WORDS, "&"}:
+        return False
+    return _is_of_letter(last) and all(token.text != r"\frac" for token in last + piece.tokens)
+
+
+def _is_of_letter(equation: list[Token]) -> bool:
+    """Whether all that stands before the sign is one letter."""
+    return len(equation) > 1 and is_relation(equation[1])

@@ -37,6 +37,16 @@ def argument(parser: "Parser") -> list[Token]:
     return [parser.take_part(1) if divisible else parser.take()]
 
 
+def scripted_atom(parser: "Parser") -> Node:
+    """The next atom with its scripts. Those that stand before it count as well: ᵖE is Eᵖ."""
+    first = parser.peek()
+    if not parser.accept("_", "^"):
+        return attach(parser, parser.atom())
+    before = tuple(_scripts(parser, first.text, argument(parser)))
+    atom = parser.atom()
+    return attach(parser, tree.Scripted(atom, before, span=parser.since(first)) if before else atom)
+
+
 def attach(parser: "Parser", base: Node) -> Node:
     """The base with all the scripts that follow it."""
     scripts: list[Script] = []

@@ -29,9 +29,9 @@ STEPS = {
         "+ x_i",
     ),
     "a limit that compares indices": (
-        UNITS + r"$$\sum_j h_j = \sum_{j < k} h_j + \sum_{j %s k} h_j$$",
-        r"\ge",
+        UNITS + r"$$\sum_j h_j = \sum_{j < k} h_j + h_k + \sum_{j %s k} h_j$$",
         ">",
+        r"\ge",
     ),
     "code outside the dollars": (
         BATCH + r"$\frac{\partial J}{\partial b} = %s$ "
