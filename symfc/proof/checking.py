@@ -8,11 +8,13 @@ from symfc.network import Outline
 from symfc.proof.bind.scopes import Scope, scopes_of
 from symfc.proof.bind.sorting import sort_signs
 from symfc.proof.bind.statements import Claim, Part
+from symfc.proof.bind.usual.casting import Casting
 from symfc.proof.bind.vocabulary import Vocabulary
 from symfc.proof.explain import notes, sequels
 from symfc.proof.explain.steps import Explainer, refusal
 from symfc.proof.judge.bench import Bench
-from symfc.proof.judge.voting import outcome_of, vote
+from symfc.proof.judge.choosing import choose
+from symfc.proof.judge.voting import outcome_of
 from symfc.proof.parse.equations import Page
 from symfc.proof.source import Source
 from symfc.proof.verdicts import Findings, Step
@@ -29,12 +31,14 @@ def check(source: Source, outline: Outline) -> Findings:
         outcome = outcome_of(claim, Bench(replace(scope, parts=[claim]), outline, gradients), {})
         return outcome.holds or (False if outcome.refuted else None)
 
-    benches = [Bench(scope, outline, gradients) for scope in scopes_of(parts, holds)]
-    judged = [(bench, vote(bench)) for bench in benches]
+    casting = Casting(list(dict.fromkeys(part.statement for part in parts)), gradients)
+    scopes = scopes_of(parts, holds)
+    judged = [choose(scope, outline, gradients, casting) for scope in scopes]
     steps = {unread.span[0]: refusal(unread, page) for unread in page.refused}
-    for bench, settings in judged:
+    for scope, (bench, settings) in zip(scopes, judged, strict=True):
         explained = _explained(Explainer(page, words, bench, settings))
-        steps |= {part.sign.start: step for part, step in explained.items()}
+        signs = {part.sign for part in scope.parts}
+        steps |= {part.sign.start: step for part, step in explained.items() if part.sign in signs}
     assumed = (each for pair in judged for each in notes.assumptions(*pair))
     noted = [
         *(each for pair in judged for each in notes.disagreements(*pair)),

@@ -1,43 +1,50 @@
 """Build the program of a scope from its definitions and the options."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from symfc.network import Outline
-from symfc.proof.bind import completion, customs, mending, readings, sums, tidying
+from symfc.proof.bind import completion, mending, sums, tidying
 from symfc.proof.bind.levels import Levels
 from symfc.proof.bind.program import Program
 from symfc.proof.bind.readings import Readings
 from symfc.proof.bind.roles import Roles
-from symfc.proof.bind.sizing import give_sizes
+from symfc.proof.bind.sizing import form_of, give_sizes
 from symfc.proof.bind.statements import Definition
 from symfc.proof.bind.survey import Survey
-from symfc.proof.bind.terms import (
-    Ref,
-    Sum,
-    free_examples,
-)
+from symfc.proof.bind.terms import Ref, Sum, free_examples
 from symfc.proof.bind.unrolling import Depth, Rule, depth_of, instance, unroll
 from symfc.proof.parse.tree import Node
 
+Builder = Callable[[Survey, Outline, Readings], Program]
+Mend = Callable[[Program, Survey, Outline], bool]  # whether it has changed the rules' roles
+
 
 def build(survey: Survey, outline: Outline, chosen: Readings) -> Program:
-    patterns, levels, depth, assumptions = _patterns(survey, outline, chosen)
-    rules = tidying.with_named_sums(unroll(patterns, depth))
-    rules = tidying.with_twins(rules)
+    """The forward pass that the author's definitions make."""
+    definitions = [with_implied_sums(each) for each in survey.scope.definitions]
+    levels = Levels(definitions)
+    patterns = [Rule(*levels.placed(each), each if each.at else None) for each in definitions]
+    patterns += completion.missing_activations(patterns, survey)
+    depth = depth_of(patterns, survey.members, len(outline.layers))
+    rules = tidying.with_twins(tidying.with_named_sums(unroll(patterns, depth)))
     aliases = tidying.take_aliases(rules)
-    roles = Roles(rules, survey.tops, survey.bottoms)
-    program = Program(
-        roles, depth, levels, aliases, _functions(survey, depth), assumptions=assumptions
-    )
-    for complete in (
-        mending.join_layers,
-        mending.join_loss,
-        mending.add_output,
-        mending.apply_options,
-        mending.add_loss,
-    ):
-        if complete(program, survey, outline):
-            program.roles = Roles(program.rules, survey.tops, survey.bottoms)
+    program = Program(Roles(rules, survey.tops, survey.bottoms), depth, levels, aliases)
+    mends = mending.join_layers, mending.join_loss, mending.add_output
+    complete(program, survey, outline, mends)
+    give_sizes(program, survey, outline, form_of(program, survey, outline))
+    return program
+
+
+def complete(
+    program: Program, survey: Survey, outline: Outline, mends: Iterable[Mend] = ()
+) -> None:
+    """Add the author's functions and values, and what the options give."""
+    depth = program.depth
+    program.functions = _functions(survey, depth)
+    for mend in (*mends, mending.apply_options, mending.add_loss):
+        if mend(program, survey, outline):
+            program.roles = Roles(program.rules, survey.tops, program.roles.bottoms)
     program.givens = [
         Rule(left, given.body, given)
         for given in survey.scope.givens
@@ -45,42 +52,12 @@ def build(survey: Survey, outline: Outline, chosen: Readings) -> Program:
     ]
     written = any(isinstance(node, Sum) for node in survey.nodes)
     program.einstein = not written and any(
-        rule.body.has(Sum) for rule in program.rules.values() if rule.source and rule.left.indices
+        rule.body.has(Sum) for rule in program.rules.values() if rule.source
     )
     program.diagonals = survey.multiplies_jacobians
-    give_sizes(program, survey, outline)
-    return program
 
 
-def _patterns(
-    survey: Survey, outline: Outline, chosen: Readings
-) -> tuple[list[Rule], Levels, Depth, list[str]]:
-    definitions = [_with_implied_sums(each) for each in survey.scope.definitions]
-    supplied = completion.needs_forward_pass(survey)
-    assumptions = ["the forward pass is not given, and is taken to be the usual one"] * supplied
-    scripted = [ref for ref in survey.refs if ref.base in customs.WEIGHTS | customs.ERRORS]
-    if supplied and any(r.indices for r in scripted) and not any(r.tags for r in scripted):
-        like = Definition(replace(survey.scope.parts[0].statement, ranges=[]), 0, Ref(""), Ref(""))
-        definitions = completion.generic_neuron(survey, chosen, like) + definitions
-        supplied = False
-    levels = Levels(definitions)
-    patterns = [Rule(*levels.placed(each), each if each.at else None) for each in definitions]
-    patterns += completion.missing_activations(patterns, survey)
-    if not supplied:
-        return (
-            patterns,
-            levels,
-            depth_of(patterns, survey.members, len(outline.layers)),
-            assumptions,
-        )
-    first, lag = chosen[readings.NUMBERING]
-    layers = len(outline.layers) or int(not any(ref.tags for ref in survey.refs))
-    depth = depth_of([p for p in patterns if p.general], survey.members, layers, first)
-    patterns += completion.forward_pass(survey, outline, depth, lag, chosen)
-    return patterns, levels, depth, assumptions
-
-
-def _with_implied_sums(definition: Definition) -> Definition:
+def with_implied_sums(definition: Definition) -> Definition:
     body = sums.with_implied_sums(
         sums.with_intended_letter(definition.body, definition.left.letters),
         [*definition.left.letters, *free_examples(definition.body)],

@@ -10,7 +10,17 @@ from symfc.proof.bind.levels import LEVEL
 from symfc.proof.bind.linking import FREE
 from symfc.proof.bind.program import Program
 from symfc.proof.bind.statements import Binding, Claim, Kind, Range
-from symfc.proof.bind.terms import Call, Marked, Ref, Sum, Tag, free_letters, free_tags, rewrite
+from symfc.proof.bind.terms import (
+    Call,
+    Family,
+    Marked,
+    Ref,
+    Sum,
+    Tag,
+    free_letters,
+    free_tags,
+    rewrite,
+)
 from symfc.proof.bind.unrolling import Values, within
 from symfc.proof.parse.tree import Add, Derivative, Node, Number, terms_of
 
@@ -26,6 +36,7 @@ class Opener:
         self.program, self.gradients, self.outline = program, gradients, outline
         self._arities = dict(sorted(program.keys))
         self.bindings: list[Binding] = []
+        self._bound: set[Family] = set()
         for each in bindings:
             left = program.levels.opened(each.left, gradients)
             assert isinstance(left, Ref)
@@ -65,7 +76,7 @@ class Opener:
 
     def _completed(self, ref: Ref, updating: bool) -> Node:
         program, twin = self.program, customs.twin(ref.name)
-        if ref.family in program.keys or ref.family in getattr(self, "_bound", ()):
+        if ref.family in program.keys or ref.family in self._bound:
             return ref
         count = self._arities.get(
             ref.name, self._arities.get(twin, 0) * (ref.name not in self.gradients)
@@ -131,7 +142,18 @@ class Opener:
         """The levels of the open letters, for one of which it must hold; the usual ones first."""
         symbols = [s for s in self._symbols(members) if s.startswith(LEVEL)]
         found = list(self._assignments(symbols, members, values))[::-1]
-        return sorted(found, key=self.strangers)
+        refs = {ref for member in members for ref in member.find(Ref)} if symbols else ()
+        opened = [
+            r for r in refs if r.family in self.program.keys and set(free_tags(r)) & {*symbols}
+        ]
+        possible = [each for each in found if all(self._exists(ref, each) for ref in opened)]
+        return sorted(possible or found[:1], key=self.strangers)
+
+    def _exists(self, ref: Ref, values: Values) -> bool:
+        if any(tag.symbol and tag.symbol not in values for tag in ref.tags):
+            return True  # a loop's layer
+        numbers = tuple(values.get(tag.symbol, 0) + tag.offset for tag in ref.tags)
+        return self.program.knows((ref.name, numbers)) or numbers == (self.program.depth.first,)
 
     def strangers(self, values: Values) -> int:
         """How many letters stand at another level than in the forward pass."""

@@ -7,6 +7,7 @@ Where one formula serves every neuron, the letters' levels are variables.
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import replace
+from typing import Protocol
 
 from symfc.proof.bind.statements import Definition
 from symfc.proof.bind.terms import Ref, Sum, Tag, rewrite
@@ -17,6 +18,17 @@ LEVEL = "@"  # begins the name of a variable for which some value must do, not e
 GENERAL = Tag("level")
 TOP = Tag("L")
 GENERIC_DEPTH = 3
+
+
+class Layering(Protocol):
+    """How a program tells in which layer a name lies that carries no tag."""
+
+    home: dict[str, int]  # the level that each letter has in the forward pass
+    generic: bool  # one formula serves every neuron, so no letter keeps to a level
+    lettered: set[str]  # the names that have a level for each letter
+
+    def opened(self, node: Node, gradients: set[str]) -> Node:
+        """A member of a claim, with a variable for each level that is left open."""
 
 
 class Levels:
@@ -109,7 +121,6 @@ class Levels:
         return left, self._tagged(definition.body, level, self.lettered)
 
     def opened(self, node: Node, gradients: set[str]) -> Node:
-        """A member of a claim, with a variable for the level of each letter."""
         names = self.lettered | (gradients if len(self.home) > 2 or self.generic else set())
         return self._tagged(node, lambda letter: Tag(LEVEL + letter), names)
 

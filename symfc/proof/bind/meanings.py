@@ -79,9 +79,8 @@ def _quantity(ref: Ref, kind: str, linker: "Linker") -> Key:
         return options[0]
     name = spoken_key(ref.key)
     answers = (Answer(at, f"{name} belongs to {spoken_key(key)}") for at, key in enumerate(options))
-    return options[
-        linker.chosen[Question(("whose", ref.name if alike else ref.key), tuple(answers))]
-    ]
+    whose = "whose", ref.name if alike else ref.key, len(options)
+    return options[linker.chosen[Question(whose, tuple(answers))]]
 
 
 def _candidates(kind: str, program: Program) -> list[Unit]:
@@ -109,9 +108,12 @@ def _at_level(ref: Ref, units: list[Unit], linker: "Linker") -> list[Unit]:
 def _at_layer(ref: Ref, units: list[Unit], linker: "Linker") -> list[Unit]:
     """The units of δ², where each layer is one unit."""
     whole = len({unit.stage for unit in units}) == len({unit.sum for unit in units})
-    if len(ref.tags) != 1 or " " in ref.name or not whole:
+    labelled = " " in ref.name and not ref.indices
+    if len(ref.tags) != 1 or labelled or not whole:
         return []
-    number, first = ref.key[1][0] - linker.chosen[_SHIFT], linker.program.depth.first
+    lettered = any(symbol.startswith(LEVEL) for symbol in linker.values) and ref.indices
+    shift = 0 if lettered else linker.chosen[_SHIFT]
+    number, first = ref.key[1][0] - shift, linker.program.depth.first
     tagged = [unit for unit in units if (number,) in (unit.output[1], unit.sum[1])]
     alike = len({unit.sum[1] for unit in units}) == 1
     counted = [u for u in units if u.stage + first == number and (alike or not u.sum[1])]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from symfc.proof.bind import customs
-from symfc.proof.bind.levels import Levels
+from symfc.proof.bind.levels import Layering
 from symfc.proof.bind.roles import Roles
 from symfc.proof.bind.terms import Family, Key
 from symfc.proof.bind.unrolling import Depth, Rule
@@ -17,9 +17,9 @@ from symfc.proof.parse.tree import Node
 class Program:
     roles: Roles
     depth: Depth
-    levels: Levels
+    levels: Layering
     aliases: dict[Key, Key]  # other names for a quantity: ŷ for the last a
-    functions: dict[tuple[str, tuple[int, ...]], Node]  # the author's own, by name and layer
+    functions: dict[Key, Node] = field(default_factory=dict)  # the author's own, by name and layer
     loss: Key | None = None
     opaque: bool = False  # the loss is any smooth function
     columns: bool = True  # vectors are columns, and so are the examples of a batch

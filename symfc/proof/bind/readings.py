@@ -98,7 +98,10 @@ NUMBERING = Question(
         Answer((0, 1), "the weights of layer l feed layer l+1, and the input is layer 0", 0.3),
     ),
 )
+ADDED, SUBTRACTED = "added", "subtracted"  # how a bias enters the weighted sum
+AFTERWARDS, THRESHOLD = "afterwards", "threshold"  # or the activation, with a plus or a minus
 
+NO_BIAS = _yes_or_no("no bias", "", "with the bias left out, as in the definitions", local=True)
 DIRECT = _yes_or_no("direct", "", "with the other inputs of each definition held fixed", local=True)
 IN_ORDER = _yes_or_no("in order", "", "with its products taken from left to right", local=True)
 SIDE_BY_SIDE = _yes_or_no(

@@ -284,7 +284,9 @@ class Resolver:
         for label in (
             [] if known else [*naming.indices, *naming.labels][:1]
         ):  # g₂ and g_l are a layer's
-            if isinstance(label, int) or label in self.words.letters.layers["^"]:
+            if isinstance(label, int) or any(
+                label in each for each in self.words.letters.layers.values()
+            ):
                 tag = terms.Tag("", label) if isinstance(label, int) else terms.Tag(label)
                 naming = replace(naming, tags=[*naming.tags, tag], indices=[], labels=[])
         call: Node = Call(known or naming.name, values, tuple(naming.tags), naming.primes)

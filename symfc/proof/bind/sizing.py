@@ -1,5 +1,7 @@
 """Decide whether a program works on numbers, columns, rows or a batch, and give it its sizes."""
 
+from typing import NamedTuple
+
 from symfc.network import Outline
 from symfc.proof.bind import customs
 from symfc.proof.bind.program import Program
@@ -13,20 +15,28 @@ from symfc.proof.parse import tree
 from symfc.proof.parse.tree import Node
 
 
-def give_sizes(program: Program, survey: Survey, outline: Outline) -> None:
-    roles = program.roles
-    whole = [
-        k
-        for k in roles.weights
-        if any(r.key == k and not r.indices for r in _forward_refs(program))
-    ]
-    vectors = (
-        survey.vectors
-        or bool(outline.layers)
-        or any(r.indices for r in survey.refs if r.key in whole)
-    )
+class Form(NamedTuple):
+    vectors: bool  # the quantities are more than single numbers
+    batched: bool  # the input is a whole matrix of examples
+    wide: bool = False  # there are several outputs, whatever the loss suggests
+
+
+def form_of(program: Program, survey: Survey, outline: Outline) -> Form:
+    whole = _whole_weights(program)
+    indexed = any(ref.indices for ref in survey.refs if ref.key in whole)
+    return Form(survey.vectors or bool(outline.layers) or indexed, _is_batched(program, survey))
+
+
+def _whole_weights(program: Program) -> list[Key]:
+    """Those that the forward pass uses with no indices."""
+    unindexed = {ref.key for ref in _forward_refs(program) if not ref.indices}
+    return [key for key in program.roles.weights if key in unindexed]
+
+
+def give_sizes(program: Program, survey: Survey, outline: Outline, form: Form) -> None:
+    roles, whole, vectors = program.roles, _whole_weights(program), form.vectors
     program.columns = not (whole and vectors) or roles.weights[whole[0]]
-    program.batched = _is_batched(program, survey)
+    program.batched = form.batched
     if program.batched and not whole:  # the examples lie along the index that the weights lack
         entry = next(ref for ref in _forward_refs(program) if ref.key in roles.inputs)
         program.columns = entry.indices[-1:] == program.rules[roles.units[0].sum].left.indices[-1:]
@@ -39,7 +49,8 @@ def give_sizes(program: Program, survey: Survey, outline: Outline) -> None:
     fixed = {unit.sum: shapes.width(unit.sum).root.size for unit in roles.units if vectors}
     program.widths = {key: width for key, width in fixed.items() if width}
     _fit_layout(program, shapes, outline)
-    _make_loss_a_number(program, shapes, survey)
+    if not form.wide:
+        _make_loss_a_number(program, shapes, survey)
     program.shapes = shapes.numbers()
     program.examples = shapes.batch.root.size or 1
     program.sizes = {key: dim.root.size or 1 for key, dim in shapes.sizes.items()}

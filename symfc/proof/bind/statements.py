@@ -97,6 +97,7 @@ class Claim(Part):
     kind: Kind = Kind.EQUAL
     defines: bool = False  # it only spells out a definition, and is one if it holds
     introduces: bool = False  # its left side is a new name for a gradient
+    premise: bool = False  # it is a definition that the usual network stands in for
     rebinds: bool = False  # it is a new definition if it does not hold
 
     def with_right(self, right: Node) -> "Claim":

@@ -55,11 +55,10 @@ class Survey:
         names = {ref.name for node in varied for ref in node.find(Ref)}
         return names - (customs.LOSSES - passed_on)
 
-    def first_name(self, choices: tuple[str, ...] | frozenset[str], default: str) -> str:
-        """The name among these that the author uses most, with layers or indices if any has."""
-        names = [ref.name for ref in self.refs if ref.name in choices]
-        scripted = [r.name for r in self.refs if r.name in choices and (r.tags or r.indices)]
-        return max(scripted or names, key=names.count, default=default)
+    @cached_property
+    def dotted(self) -> list[Node]:
+        """The products with dots among their factors."""
+        return [n for n in self.nodes if isinstance(n, tree.Product) and tree.Dots() in n.factors]
 
     @cached_property
     def vectors(self) -> bool:

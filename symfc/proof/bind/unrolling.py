@@ -46,7 +46,7 @@ class Depth:
 
     first: int
     last: int
-    names: frozenset[str]
+    names: frozenset[str] = frozenset()
 
     @property
     def values(self) -> dict[str, int]:

@@ -34,6 +34,7 @@ from symfc.proof.wording import figure, said
 MAX_EDITS = 120  # tried on one step
 WORK, WORK_PER_SIGN = 1000, 60  # instances that the search for repairs may try in one scope
 MAX_UNEXPLAINED = 4  # equations that fail with no repair, before the reading itself is doubted
+_SET_ASIDE = "this definition does not fit the rest of the page, which is checked without it"
 _MISREAD = "this fails, but so does most of the page: its notation may have been misread"
 
 
@@ -114,6 +115,8 @@ class Explainer:
 
     def _claim(self, claim: Claim, outcome: Outcome) -> Step:
         fault = outcome.fault
+        if claim.premise and fault:
+            return self._unchecked(claim, Undecided(_SET_ASIDE, code="definition"))
         if claim.rebinds and fault or claim.defines and not outcome.refuted:
             return self._made(claim, Verdict.DEFINITION, message=_defines(claim, self.page))
         if fault is None:

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from symfc.network import Outline
 from symfc.proof.bind import readings
-from symfc.proof.bind.building import build
+from symfc.proof.bind.building import Builder, build
 from symfc.proof.bind.instances import Opener
 from symfc.proof.bind.mending import is_unspecified
 from symfc.proof.bind.program import Program
@@ -16,7 +16,9 @@ from symfc.proof.bind.statements import Kind
 from symfc.proof.bind.survey import Survey
 from symfc.proof.bind.terms import Call, Marked, Ref
 from symfc.proof.judge.running import run
+from symfc.proof.judge.tensors import Tensor
 from symfc.proof.judge.world import Setting, World
+from symfc.proof.limits import Undecided
 from symfc.proof.parse import tree
 
 _KINKS = ("relu", "max", "min", "abs", "where", "elu", "norm1")
@@ -24,8 +26,14 @@ _KINKS = ("relu", "max", "min", "abs", "where", "elu", "norm1")
 
 class Bench:
     def __init__(
-        self, scope: Scope, outline: Outline, gradients: set[str], survey: Survey | None = None
+        self,
+        scope: Scope,
+        outline: Outline,
+        gradients: set[str],
+        builder: Builder = build,
+        survey: Survey | None = None,
     ) -> None:
+        self.builder = builder
         self.scope, self.outline, self.gradients = scope, outline, gradients
         self.survey = survey or Survey(scope)
         self.outcomes: dict[object, list] = {}
@@ -42,14 +50,26 @@ class Bench:
                 chosen.asked.update(asked)
                 return rig
         own = Readings(chosen.settings)
-        self._programs.append((own.asked, Rig(build(self.survey, self.outline, own), self)))
+        self._programs.append((own.asked, Rig(self.builder(self.survey, self.outline, own), self)))
         return self.rig(chosen)
+
+    def has_loss(self) -> bool:
+        """Whether the loss can be computed, and depends on the network."""
+        try:
+            rig = self.rig(Readings())
+        except Undecided:
+            return False
+        roles, loss = rig.program.roles, rig.program.loss
+        value = rig.world(Readings(), Setting()).values.get(loss) if loss else None
+        return isinstance(value, Tensor) and loss in roles.below(list(roles.weights))
 
     def supposing(self, **options: str) -> "Bench":
         """The same scope, had more options been given."""
         outline = replace(self.outline, **options)  # type: ignore[arg-type]
         if outline not in self._others:
-            self._others[outline] = Bench(self.scope, outline, self.gradients, self.survey)
+            self._others[outline] = Bench(
+                self.scope, outline, self.gradients, self.builder, self.survey
+            )
         return self._others[outline]
 
 

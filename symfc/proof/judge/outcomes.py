@@ -43,5 +43,9 @@ class Outcome:
         return self.fault is None
 
     @property
+    def decided(self) -> bool:
+        return self.holds or self.refuted
+
+    @property
     def refuted(self) -> bool:
         return isinstance(self.fault, Difference | Mismatch)

@@ -1,14 +1,16 @@
 """Choose the reading of a scope under which the most claims hold; of equals, the earlier ones."""
 
 from collections.abc import Iterator
+from itertools import compress
 
 from symfc.proof.bind.readings import Question, Readings, Settings
-from symfc.proof.bind.statements import Claim
+from symfc.proof.bind.statements import Claim, Kind
 from symfc.proof.judge.bench import Bench
 from symfc.proof.judge.outcomes import Outcome
 from symfc.proof.judge.trying import attempt
 from symfc.proof.limits import Undecided
 
+UPDATE = 0.45  # what an update counts: those of W and b together do not outvote the formula of δ
 MAX_CHANGES = 3  # of answers at once, to make one claim hold
 MAX_TRIES = 40  # for one claim
 WORK, WORK_PER_CLAIM = 2500, 40  # instances that the search for a reading may try
@@ -54,7 +56,8 @@ def vote(bench: Bench) -> Settings:
 
     def score(settings: Settings) -> tuple[float, list[bool]]:
         held = [outcome_of(claim, bench, settings).holds for claim in claims]
-        return round(sum(held) - _cost(settings), 3), held
+        worth = (1 if claim.kind == Kind.EQUAL else UPDATE for claim in compress(claims, held))
+        return round(sum(worth) - _cost(settings), 3), held
 
     best: Settings = {}
     highest = score(best)

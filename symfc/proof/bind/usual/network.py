@@ -1,0 +1,215 @@
+"""Build the usual network as a program, in which the author's names are aliases."""
+
+from contextlib import suppress
+from dataclasses import replace
+from functools import cached_property
+
+from symfc.network import Layer, Outline
+from symfc.proof.bind import building, customs, readings, tidying
+from symfc.proof.bind.levels import GENERIC_DEPTH, LEVEL
+from symfc.proof.bind.program import Program
+from symfc.proof.bind.readings import Question, Readings
+from symfc.proof.bind.roles import Roles
+from symfc.proof.bind.scopes import Scope
+from symfc.proof.bind.sizing import Form, give_sizes
+from symfc.proof.bind.statements import Claim, Definition
+from symfc.proof.bind.survey import Survey
+from symfc.proof.bind.terms import Key, Ref, Sum, free_letters, free_tags, rewrite
+from symfc.proof.bind.unrolling import Absent, Depth, Rule, depth_of, instance
+from symfc.proof.bind.usual.casting import Casting, Role, argument_of
+from symfc.proof.bind.usual.layers import NAMES, Plan, activation_at, layer_rules, mask_of
+from symfc.proof.bind.usual.placing import Lettering, Placing, named_layers
+from symfc.proof.parse import tree
+from symfc.proof.parse.tree import Node
+
+TARGET: Key = (NAMES[Role.TARGET], ())
+_OVERRULING = 1.5  # how many more claims must hold in another orientation than the one defined
+
+
+class UsualNetwork:
+    """`scope` is the author's, with a claim for each definition of a layer: its `premises`."""
+
+    def __init__(self, own: Scope, casting: Casting, own_loss: bool = True) -> None:
+        self.casting, self.lettering = casting, Lettering(casting)
+        defined = {each.left.name for each in own.definitions}
+        later = [p for p in own.everything if type(p) is Definition and p.left.name not in defined]
+        every = [*later[::-1], *own.definitions]
+        self.definitions = [each for each in every if own_loss or not casting.is_loss(each.left)]
+        standing = [part for part in own.parts if type(part) is Definition]
+        self.premises = {
+            each: _as_premise(each)
+            for each in dict.fromkeys([*own.definitions, *standing])
+            if casting.role(each.left) or (casting.is_loss(each.left) and not own_loss)
+        }
+        self.restated = {
+            claim: replace(claim, premise=True)
+            for claim in own.claims
+            if casting.role(claim.left) and (claim.left, claim.right) in casting.forward
+        }
+        parts = [self.restated.get(part, part) for part in own.parts if part not in self.premises]
+        self.scope = replace(own, parts=[*self.premises.values(), *parts])
+
+    @cached_property
+    def _tagged(self) -> list[Ref]:
+        refs = (n for n in self.casting.nodes if isinstance(n, Ref) and n.tags)
+        return [ref for ref in refs if self.casting.role(ref) or ref.base in customs.ERRORS]
+
+    def build(self, survey: Survey, outline: Outline, chosen: Readings) -> Program:
+        first, lag = chosen[readings.NUMBERING] if self._tagged else (0, 0)
+        depth = self._depth(survey, outline, first, lag)
+        plan = Plan(chosen[self._orientation], lag, self._bias(chosen), mask_of(self.casting))
+        placing = Placing(self.casting, self.lettering, depth, plan.orientation == readings.COLUMNS)
+        aliases = _aliases(placing, lag)
+        rules = self._losses(placing, aliases)
+        for number in range(depth.first + 1, depth.last + 1):
+            layer = outline.layers[number - depth.first - 1] if outline.layers else Layer(1)
+            activation = activation_at(number, self.definitions, placing)
+            rules |= {rule.left.key: rule for rule in layer_rules(number, layer, activation, plan)}
+        varied = survey.bottoms | {name for role, name in NAMES.items() if role != Role.TARGET}
+        program = Program(Roles(rules, survey.tops, varied), depth, placing, aliases)
+        program.assumptions.append(_ASSUMPTION[bool(self.premises)])
+        building.complete(program, survey, outline)
+        give_sizes(program, survey, outline, self._form(survey, outline))
+        return program
+
+    def _depth(self, survey: Survey, outline: Outline, first: int, lag: int) -> Depth:
+        casting = self.casting
+        if not self._tagged:
+            lettered = GENERIC_DEPTH if self.lettering.units or self._has_hidden_error() else 1
+            chain = max(len(self.lettering.chain) - 1, 0)
+            return Depth(0, len(outline.layers) or named_layers(casting) or chain or lettered)
+        shifted = [
+            replace(ref, tags=(ref.tags[0]._replace(offset=ref.tags[0].offset + lag),))
+            if casting.role(ref) in (Role.WEIGHT, Role.BIAS)
+            else ref
+            for ref in self._tagged
+        ]
+        return depth_of([], [*shifted, *survey.dotted], len(outline.layers), first)
+
+    def _has_hidden_error(self) -> bool:
+        errors = (n for n in self.casting.nodes if isinstance(n, Ref) and n.base in customs.ERRORS)
+        return len({(ref.name, ref.indices) for ref in errors}) > 1
+
+    @cached_property
+    def _orientation(self) -> Question:
+        """The first weighted sum makes its own orientation the usual one."""
+        for each in self.definitions:
+            inside = argument_of(each.body) or each.body
+            if affine := self.casting.affine(inside):
+                shown = _orientation_of(affine.weight, affine.entering, inside)
+                answers = [
+                    answer._replace(cost=_OVERRULING * (answer.value != shown))
+                    for answer in readings.ORIENTATION.answers
+                ]
+                return Question("orientation", tuple(sorted(answers, key=lambda a: a.cost)))
+        return readings.ORIENTATION
+
+    def _bias(self, chosen: Readings) -> str:
+        """How the definitions bring in the bias; where they have none, a step may leave it out."""
+        casting = self.casting
+        for each in self.definitions:
+            inside = argument_of(each.body) or each.body
+            terms = [
+                t for t in tree.terms_of(inside) if casting.role(tree.unsigned(t)) == Role.BIAS
+            ]
+            if terms and casting.role(each.left) in (Role.SUM, Role.ACTIVATION):
+                subtracted = isinstance(terms[0], tree.Negative)
+                if casting.affine(inside) or not argument_of(each.body):
+                    kind = readings.SUBTRACTED if subtracted else readings.ADDED
+                else:
+                    kind = readings.THRESHOLD if subtracted else readings.AFTERWARDS
+                break
+        else:
+            kind = readings.ADDED
+        affines = (casting.affine(argument_of(body) or body) for _, body in casting.forward)
+        omitted = any(affine and not affine.bias for affine in affines)
+        absent = omitted and (not casting.of(Role.BIAS) or chosen[readings.NO_BIAS])
+        return "" if absent else kind
+
+    def _losses(self, placing: Placing, aliases: dict[Key, Key]) -> dict[Key, Rule]:
+        """The author's definitions that are no part of a layer, with their names in the last."""
+        casting, last = self.casting, placing.depth.last
+        others = [each for each in self.definitions if not casting.role(each.left)]
+
+        def at_top(node: Node) -> Node:
+            if not isinstance(node, Ref) or not any(t.symbol[:1] == LEVEL for t in node.tags):
+                return node
+            return replace(node, tags=(node.tags[0]._replace(symbol="", offset=last),))
+
+        def exists(node: Node) -> bool:
+            return all(ref.key in aliases for ref in node.find(Ref) if casting.role(ref))
+
+        rules = {}
+        for each in others:
+            sides = [rewrite(placing.opened(n, set()), at_top) for n in (each.left, each.body)]
+            values = dict.fromkeys(free_tags(tree.Add(tuple(sides))), last)
+            with suppress(Absent):
+                left, body = (instance(side, values, exists, placing.depth) for side in sides)
+                assert isinstance(left, Ref)
+                summed = building.with_implied_sums(replace(each, left=left, body=body))
+                rules[left.key] = Rule(left, summed.body, each)
+        tidying.rename_all(rules, aliases)
+        return rules
+
+    def _form(self, survey: Survey, outline: Outline) -> Form:
+        casting = self.casting
+        values = casting.of(Role.SUM) + casting.of(Role.ACTIVATION)
+        indexed = any(ref.indices for ref in casting.refs if casting.role(ref))
+        capitals = sum(customs.is_capital(r.name) and len(r.indices) != 1 for r in values)
+        by_example = any(ref.example for ref in values if not ref.indices)
+        stacked = 3 * capitals > len(values) or not (indexed or by_example)
+        batched = survey.batched and survey.vectors and stacked
+        wide = any(ref.indices for ref in casting.of(Role.TARGET)) or any(
+            ref.indices for ref in values if ref.name in casting.scored
+        )
+        return Form(
+            survey.vectors or indexed or bool(outline.layers), batched, wide and not batched
+        )
+
+
+def _as_premise(definition: Definition) -> Claim:
+    summed = building.with_implied_sums(definition)
+    return Claim(
+        definition.statement, definition.at, summed.left, summed.body, defines=True, premise=True
+    )
+
+
+def _orientation_of(weight: Ref, entering: Node, formula: Node) -> str:
+    if len(weight.indices) == 2:
+        senders = {each.letter for each in formula.find(Sum)} or set(free_letters(entering))
+        from_first = weight.indices[0] in senders and weight.indices[1] not in senders
+        batch = len(free_letters(entering)) == 2 and customs.is_capital(entering.find(Ref)[0].name)
+        return (
+            readings.COLUMNS if not from_first else readings.ROWS if batch else readings.TRANSPOSED
+        )
+    if weight.indices:
+        return readings.COLUMNS
+    if any(getattr(node, "operand", None) is weight for node in formula.walk()):
+        return readings.TRANSPOSED
+    return readings.ROWS if entering.span < weight.span else readings.COLUMNS
+
+
+def _aliases(placing: Placing, lag: int) -> dict[Key, Key]:
+    """The quantity behind each key that `Placing.opened` can give a name."""
+    found: dict[Key, Key] = {}
+    for name, role in placing.casting.roles.items():
+        if role == Role.TARGET:
+            found[name, ()] = TARGET
+            continue
+        shift = lag * (role in (Role.WEIGHT, Role.BIAS))
+        for number in placing.span(name):
+            key = NAMES[role], (number - shift,)
+            found[name, (number - shift,)] = key
+            if role == Role.WEIGHT:
+                found[name, (number, number - 1) if placing.to_first else (number - 1, number)] = (
+                    key
+                )
+            if placing.pinned.get(name) == number:
+                found[name, ()] = key
+    return found
+
+
+_ASSUMPTION = (
+    "the forward pass is not given, and is taken to be the usual one",
+    "the definitions do not make a whole forward pass, so it is taken to be the usual one",
+)
