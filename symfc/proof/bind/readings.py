@@ -3,12 +3,14 @@
 A question is answered once for a whole scope, unless it is `local` to one step.
 """
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from symfc.proof.wording import spoken
+
+Made = TypeVar("Made")
 
 
 class Answer(NamedTuple):
@@ -38,6 +40,21 @@ class Readings:
         chosen = min(self.settings.get(question, 0), len(question.answers) - 1)
         self.asked[question] = chosen
         return question.answers[chosen].value
+
+    def recalled(
+        self, known: list[tuple[Settings, Made]], make: Callable[["Readings"], Made]
+    ) -> Made:
+        """What `make` gives under these readings. It is kept by the answers that it rested on."""
+        for asked, made in known:
+            if all(self.settings.get(question, 0) == answer for question, answer in asked.items()):
+                self.asked.update(asked)
+                return made
+        own = Readings(self.settings)
+        try:
+            known.append((own.asked, made := make(own)))
+        finally:
+            self.asked.update(own.asked)
+        return made
 
 
 def _yes_or_no(name: str, no: str, yes: str, cost: float = 0.0, local: bool = False) -> Question:

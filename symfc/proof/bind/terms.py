@@ -41,7 +41,7 @@ class Ref(Node):
 
     @property
     def key(self) -> Key:
-        return self.name, tuple(tag.offset for tag in self.tags)
+        return self.name, tuple([tag.offset for tag in self.tags])
 
     @property
     def letters(self) -> list[str]:

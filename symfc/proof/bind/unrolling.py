@@ -123,16 +123,17 @@ def instance(node: Node, values: Values, exists: Callable[[Node], bool], depth: 
     def at(tag: Tag) -> Tag:
         return Tag("", values[tag.symbol] + tag.offset) if tag.symbol in values else tag
 
-    if isinstance(node, Letter):
-        return replace(node, tag=at(node.tag))
-    if isinstance(node, Loop):
-        return _unrolled_loop(
-            node, [at(t) if t else None for t in (node.lower, node.upper)], values, exists, depth
-        )
-    node = node.map(lambda child: instance(child, values, exists, depth))
-    if isinstance(node, Ref | Call) and node.tags:
-        return node.having(tags=tuple(map(at, node.tags)))
-    return node
+    def placed(part: Node) -> Node:
+        if isinstance(part, Letter):
+            return part.having(tag=at(part.tag))
+        if isinstance(part, Loop):
+            ends = [end and at(end) for end in (part.lower, part.upper)]
+            return _unrolled_loop(part, ends, values, exists, depth)
+        part = part.map(placed)
+        tagged = isinstance(part, Ref | Call) and part.tags
+        return part.having(tags=tuple(map(at, tagged))) if tagged else part
+
+    return placed(node)
 
 
 def _unrolled_loop(

@@ -35,6 +35,7 @@ MAX_EDITS = 120  # tried on one step
 WORK, WORK_PER_SIGN = 1000, 60  # instances that the search for repairs may try in one scope
 MAX_UNEXPLAINED = 4  # equations that fail with no repair, before the reading itself is doubted
 _SET_ASIDE = "this definition does not fit the rest of the page, which is checked without it"
+_GUESSED = "this fails in the usual network, but the page may mean another: define its forward pass"
 _MISREAD = "this fails, but so does most of the page: its notation may have been misread"
 
 
@@ -57,9 +58,10 @@ class Explainer:
         parts = sorted(self.bench.scope.parts, key=lambda part: part.sign.start)
         steps = {part: self._step(part) for part in parts}
         held = sum(step.verdict == Verdict.CORRECT for step in steps.values())
-        unexplained = [part for part, step in steps.items() if step.code in ("value", "size")]
-        if len({part.statement for part in unexplained}) >= max(MAX_UNEXPLAINED, held):
-            doubt = Undecided(_MISREAD, code="misread")
+        unexplained = [part for part, step in steps.items() if _is_unexplained(step)]
+        mostly = len({part.statement for part in unexplained}) >= max(MAX_UNEXPLAINED, held)
+        if mostly or self.bench.is_guessed:
+            doubt = Undecided(_MISREAD if mostly else _GUESSED, code="misread")
             steps |= {part: self._unchecked(part, doubt) for part in unexplained}
         return steps
 
@@ -248,6 +250,10 @@ class Explainer:
             ) and outcome_of(replace(claim, right=right), self.bench, self.settings).holds:
                 return edit
         return None
+
+
+def _is_unexplained(step: Step) -> bool:
+    return step.verdict.faulty and not step.repair and step.code != "figure"
 
 
 def _right_figure(editor: Editor, fault: object) -> Edit:

@@ -10,7 +10,7 @@ from symfc.proof.bind.building import Builder, build
 from symfc.proof.bind.instances import Opener
 from symfc.proof.bind.mending import is_unspecified
 from symfc.proof.bind.program import Program
-from symfc.proof.bind.readings import Question, Readings
+from symfc.proof.bind.readings import Readings, Settings
 from symfc.proof.bind.scopes import Scope
 from symfc.proof.bind.statements import Kind
 from symfc.proof.bind.survey import Survey
@@ -37,21 +37,20 @@ class Bench:
         self.scope, self.outline, self.gradients = scope, outline, gradients
         self.survey = survey or Survey(scope)
         self.outcomes: dict[object, list] = {}
-        self._programs: list[tuple[dict[Question, int], Rig]] = []
+        self._programs: list[tuple[Settings, Rig]] = []
         self.work = 0  # instances of claims that have been tried
         self._others: dict[Outline, Bench] = {}
 
     def rig(self, chosen: Readings) -> "Rig":
         """The program under these readings; most have no say in it."""
-        for asked, rig in self._programs:
-            if all(
-                chosen.settings.get(question, 0) == answer for question, answer in asked.items()
-            ):
-                chosen.asked.update(asked)
-                return rig
-        own = Readings(chosen.settings)
-        self._programs.append((own.asked, Rig(self.builder(self.survey, self.outline, own), self)))
-        return self.rig(chosen)
+        return chosen.recalled(
+            self._programs, lambda own: Rig(self.builder(self.survey, self.outline, own), self)
+        )
+
+    @property
+    def is_guessed(self) -> bool:
+        """Whether the network is neither the author's own nor that of a layout."""
+        return self.builder is not build and not self.outline.layers
 
     def has_loss(self) -> bool:
         """Whether the loss can be computed, and depends on the network."""

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from symfc.proof.bind import readings
+from symfc.proof.bind.readings import Readings
 from symfc.proof.bind.terms import EXAMPLE, Call, Cost, Key, Ref, Transpose, free_letters, rewrite
 from symfc.proof.judge import calls, running
 from symfc.proof.judge.functions import NUDGE
@@ -43,6 +44,21 @@ class Jacobian:
 
 
 def derivative(node: Derivative, evaluator: "Evaluator") -> Tensor | Jacobian:
+    """One name by another is worked out once for each run, and each reading that bears on it."""
+    chosen, named = evaluator.chosen, isinstance(node.top, Ref | Cost)
+    if chosen is None or not named or not isinstance(node.bottom, Ref) or evaluator.world.written:
+        return _worked_out(node, evaluator)
+    key = node, getattr(node.top, "name", ""), evaluator.example
+
+    def anew(own: Readings) -> Tensor | Jacobian:
+        other = evaluator.within(evaluator.world)
+        other.chosen = own
+        return _worked_out(node, other)
+
+    return chosen.recalled(evaluator.world.slopes.setdefault(key, []), anew)
+
+
+def _worked_out(node: Derivative, evaluator: "Evaluator") -> Tensor | Jacobian:
     if node.top == node.bottom and isinstance(node.top, Cost):
         return number(1)
     if isinstance(node.bottom, Transpose):

@@ -64,8 +64,8 @@ class Tensor:
             return self.data
         own = [1 + self.letters.index(c) for c in letters if c in self.letters]
         rest = range(1 + len(own), self.data.ndim)
-        missing = [1 + at for at, c in enumerate(letters) if c not in self.letters]
-        return np.expand_dims(self.data.transpose(0, *own, *rest), missing)
+        axes = [slice(None) if letter in self.letters else None for letter in letters]
+        return self.data.transpose(0, *own, *rest)[:, *axes]
 
     def summed(self, letter: str) -> "Tensor":
         rest = tuple(c for c in self.letters if c != letter)
@@ -90,9 +90,8 @@ class Tensor:
                 raise Undecided(f"there is no entry {index} in a layer of {size}", code="undefined")
             return self.holding(data.take([index - 1], axis - 2))
         if index not in self.letters:
-            return Tensor(
-                np.expand_dims(np.moveaxis(data, axis - 2, -2), axis - 2), (*self.letters, index)
-            )
+            apart = data.swapaxes(-1, -2)[..., None] if axis else data[..., None, :]
+            return Tensor(apart, (*self.letters, index))
         if self.extent(index) != size:
             raise Mismatch("index", (self.extent(index),), (size,), index)
         at = 1 + self.letters.index(index)

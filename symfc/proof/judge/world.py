@@ -36,6 +36,7 @@ class World:
     setting: Setting
     values: dict[Key, Tensor | Exception] = field(default_factory=dict)
     reruns: dict[object, "World"] = field(default_factory=dict)
+    slopes: dict[object, list] = field(default_factory=dict)  # the derivatives that were taken
     changed: set[Key] = field(default_factory=set)  # by the nudge that made this world
     errors: dict[str, float] = field(default_factory=dict)  # of the figures that were accepted
     written: dict[Node, Tensor] = field(default_factory=dict)  # figures that stand in for values
@@ -45,7 +46,7 @@ class World:
         return self.program.examples if self.setting.batch or self.program.batched else 1
 
     def copy(self) -> "World":
-        return replace(self, values=dict(self.values), reruns={})
+        return replace(self, values=dict(self.values), reruns={}, slopes={})
 
 
 def random_leaf(key: Key, world: World) -> Tensor:

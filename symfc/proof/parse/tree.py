@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
+from operator import is_not
 from typing import Any, ClassVar, Self, TypeVar
 
 Span = tuple[int, int]
@@ -22,34 +24,37 @@ class Node:
                 yield part
 
     def map(self, change: Callable[["Node"], "Node"]) -> "Node":
-        """A copy with `change` applied to each child."""
+        """This node with `change` applied to each child; itself, if that changes none."""
         changed: dict[str, Any] = {}
         for name in self.parts:
             part = getattr(self, name)
-            if part is not None:
-                changed[name] = tuple(map(change, part)) if type(part) is tuple else change(part)
+            if type(part) is tuple:
+                if any(map(is_not, new := tuple(map(change, part)), part)):
+                    changed[name] = new
+            elif part is not None and (one := change(part)) is not part:
+                changed[name] = one
         return self.having(**changed) if changed else self
 
     def having(self, **fields: Any) -> Self:
         """A copy with other fields; `dataclasses.replace` takes several times as long."""
         copy = object.__new__(type(self))
         copy.__dict__.update(self.__dict__, **fields)
+        copy.__dict__.pop("_below", None)
         return copy
 
-    def walk(self) -> Iterator["Node"]:
+    def walk(self) -> tuple["Node", ...]:
         """This node and all below it, in reading order."""
-        stack = [self]
-        while stack:
-            node = stack.pop()
-            yield node
-            if node.parts:
-                stack.extend(reversed(list(node.children())))
+        return (self, *self._below) if self.parts else (self,)
+
+    @cached_property
+    def _below(self) -> tuple["Node", ...]:
+        return tuple([node for child in self.children() for node in child.walk()])
 
     def find(self, kind: type[Kind]) -> list[Kind]:
         return [node for node in self.walk() if isinstance(node, kind)]
 
     def has(self, *kinds: type) -> bool:
-        return any(isinstance(node, kinds) for node in self.walk())
+        return not set(kinds).isdisjoint(map(type, self.walk()))
 
 
 @dataclass(frozen=True)
