@@ -18,7 +18,7 @@ from symfc.calculus.rules.shortening import guard_branches, shorten, size, tidy_
 from symfc.calculus.rules.stability import stabilise
 from symfc.errors import SymfcError
 from symfc.network import formula
-from symfc.network.catalogue import ACTIVATIONS, LOSSES
+from symfc.network.catalogue import ACTIVATIONS, LOSSES, activation_formula, loss_formula
 from symfc.network.functions import ORDINARY, TARGETS, ordinary_outputs
 
 
@@ -73,7 +73,7 @@ def activation(name: str | None) -> type[Activation]:
     """The function for a name or a formula; with neither, an unspecified one."""
     if name is None:
         return activation_function(None, None)
-    value = stabilise(formula.evaluate(ACTIVATIONS.get(name, name), {"z": U}, _SYMPY))
+    value = stabilise(formula.evaluate(activation_formula(name), {"z": U}, _SYMPY))
     if name not in ACTIVATIONS:
         _require_slope(name, value.diff(U), ({U: z} for z in ORDINARY), "z")
     return activation_function(name, value)
@@ -83,7 +83,7 @@ def loss(name: str, output: str | None, a: Expr, y: Expr) -> Expr:
     """One output's share of an example's loss."""
     out, target = Symbol("a", real=True), Symbol("y", real=True)
     variables = {"a": out, "y": target, "n": UNITS}
-    value = stabilise(formula.evaluate(LOSSES.get(name, name), variables, _SYMPY))
+    value = stabilise(formula.evaluate(loss_formula(name), variables, _SYMPY))
     if name not in LOSSES:
         outputs = ordinary_outputs(output or "sigmoid")
         points = ({out: a, target: y} for a in outputs for y in TARGETS)

@@ -10,7 +10,8 @@ from symfc.calculus.activations import activation, explicit, work_out_slopes
 from symfc.calculus.algebra.functions import Activation, Larger, Smaller, Where
 from symfc.calculus.algebra.sums import Definition, Held, Reduction, Total, inline, reindex, rewrite
 from symfc.calculus.algebra.tensors import BATCH, Entry, Role, Tensor, index_on
-from symfc.calculus.backward import backprop
+from symfc.calculus.backward import Gradient, backprop, reverse_pass
+from symfc.calculus.complement import TOP, with_safe_complement
 from symfc.calculus.forward import PENALTY, A, J, Kind, example_loss
 from symfc.calculus.lifting import lift
 from symfc.calculus.rules.stability import stabilise
@@ -36,12 +37,10 @@ class Program:
 @cache
 def program(kind: Kind) -> Program:
     """What the generated code computes for this kind of layer."""
-    layer = backprop(kind)
-    values = [d for d in layer.forward if d.tensor.role is not Role.COST]
-    costs = [d for d in layer.forward if d.tensor.role is Role.COST]
-    if kind.loss:
-        costs.append(Definition(EXAMPLE_LOSS.entry, example_loss(kind)))
-    gradients = [g.result for g in layer.backward if g.of.role is not Role.STATISTIC and g.of != A]
+    forward, backward = _derived(kind)
+    values = [d for d in forward if d.tensor.role is not Role.COST]
+    costs = [d for d in forward if d.tensor.role is Role.COST]
+    gradients = [g.result for g in backward if g.of.role is not Role.STATISTIC and g.of != A]
 
     names = {d.value: d.target for d in values if isinstance(d.value, Activation)}
     formulas = [
@@ -52,12 +51,23 @@ def program(kind: Kind) -> Program:
     lifted = [replace(d, value=lift(d.value)) for d in _shift_exponentials(formulas)]
     cost_of = {d.tensor: d for d in lifted if d.tensor.role is Role.COST}
     return Program(
-        forward=tuple(d for d in lifted if d.tensor.role in (Role.VALUE, Role.STATISTIC)),
+        forward=tuple(d for d in lifted if d.tensor.role not in (Role.COST, Role.GRADIENT)),
         penalty=cost_of.get(PENALTY),
         cost=cost_of.get(J),
         example_loss=cost_of.get(EXAMPLE_LOSS),
         backward=tuple(d for d in lifted if d.tensor.role is Role.GRADIENT),
     )
+
+
+def _derived(kind: Kind) -> tuple[Sequence[Definition], Sequence[Gradient]]:
+    """The layer's definitions, with each example's loss last, and its gradients."""
+    layer = backprop(kind)
+    if not kind.loss:
+        return layer.forward, layer.backward
+    forward = [*layer.forward, Definition(EXAMPLE_LOSS.entry, example_loss(kind))]
+    if safe := with_safe_complement(forward):
+        return safe, reverse_pass([d for d in safe if d.tensor not in (TOP, EXAMPLE_LOSS)])
+    return forward, layer.backward
 
 
 @cache

@@ -27,6 +27,7 @@ W = Tensor("W", (UNITS, INPUTS), Role.PARAMETER)
 B, GAMMA, BETA = (Tensor(name, (UNITS,), Role.PARAMETER) for name in ("b", "gamma", "beta"))
 Y = Tensor("y", (BATCH, UNITS), Role.GIVEN)
 MASK = Tensor("mask", (BATCH, UNITS), Role.GIVEN)  # 0 for a dropped unit, else 1/(1 − rate)
+DENOMINATOR = Tensor("S", (BATCH,), Role.STATISTIC, positive=True)  # of a softmax
 J = Tensor("J", (), Role.COST)  # without the penalties
 PENALTY = Tensor("R", (), Role.COST)  # this layer's; the whole cost is J plus all of them
 DELTA = Z.gradient
@@ -106,9 +107,8 @@ def _normalisation(along: Axis) -> Iterator[Definition]:
 
 def _activation(kind: Kind, source: Tensor, result: Tensor) -> Iterator[Definition]:
     if kind.activation == SOFTMAX:
-        denominator = Tensor("S", (BATCH,), Role.STATISTIC, positive=True).entry
-        yield Definition(denominator, total(exp(source(n, j)), j))
-        yield Definition(result(n, j), exp(source(n, j)) / denominator)
+        yield Definition(DENOMINATOR(n), total(exp(source(n, j)), j))
+        yield Definition(result(n, j), exp(source(n, j)) / DENOMINATOR(n))
     else:
         yield Definition(result(n, j), activation(kind.activation)(source(n, j)))
 

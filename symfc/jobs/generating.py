@@ -1,5 +1,6 @@
 """`symfc.generate`: the NumPy module of a network, its tests, and the check of its gradients."""
 
+import os
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -7,7 +8,7 @@ from types import ModuleType
 from typing import Any
 
 from symfc.emit.code import module
-from symfc.errors import shorten
+from symfc.errors import SymfcError, shorten
 from symfc.files import StrPath, seal, write_files
 from symfc.network import Network
 from symfc.network.reading import Layout
@@ -54,6 +55,9 @@ class Code:
 
     def save(self, path: StrPath, force: bool = False) -> None:
         """Write the module. A file that was edited is kept, unless `force`."""
+        if os.path.basename(path) in ("", ".") or os.path.isdir(path):  # Path would drop a last /
+            example = Path(path, "network.py")
+            raise SymfcError(f"{path} names a folder; give a file, such as {example}")
         write_files({Path(path): self.source}, force=force)
 
     def load(self) -> ModuleType:

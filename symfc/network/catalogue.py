@@ -39,3 +39,13 @@ ALSO_KNOWN_AS = {
     "quadratic": "squared-error",
     "sse": "squared-error",
 }
+
+
+def activation_formula(activation: str) -> str:
+    """The formula in z that a name stands for. A formula stands for itself."""
+    return ACTIVATIONS.get(activation, activation)
+
+
+def loss_formula(loss: str) -> str:
+    """The formula in a and y that a name stands for. A formula stands for itself."""
+    return LOSSES.get(loss, loss)

@@ -7,8 +7,8 @@ from contextlib import suppress
 from functools import cache
 
 from symfc.errors import SymfcError, shorten, unknown
-from symfc.network import formula
-from symfc.network.catalogue import ACTIVATIONS, ALSO_KNOWN_AS, LOSSES, SOFTMAX
+from symfc.network import expressions, formula
+from symfc.network.catalogue import ACTIVATIONS, ALSO_KNOWN_AS, LOSSES, SOFTMAX, activation_formula
 
 # Nearest to zero first, so that a refusal quotes a plain value.
 ORDINARY = sorted((step / 20 for step in range(-200, 201)), key=lambda z: (z % 1 != 0, abs(z)))
@@ -42,7 +42,7 @@ def require_finite_loss(loss: str, output: str) -> None:
 
 def ordinary_outputs(output: str) -> list[float]:
     """What an output unit puts out for ordinary z."""
-    text = ACTIVATIONS.get("sigmoid" if output == SOFTMAX else output, output)
+    text = activation_formula("sigmoid" if output == SOFTMAX else output)
     values = []
     for z in ORDINARY:
         with suppress(OverflowError):
@@ -71,11 +71,9 @@ def _name_or_formula(
 
 
 def _text_of_expression(given: object, what: str) -> str:
-    """A SymPy expression prints as a formula, but for a few capitals."""
     if not hasattr(given, "free_symbols"):
         raise SymfcError(f"the {what} must be a name or a formula, not {given!r}")
-    text = re.sub(r"\b(Abs|Max|Min)\b", lambda name: name[0].lower(), str(given))
-    return re.sub(r"\bE\b", "exp(1)", text)
+    return expressions.text_of(given)
 
 
 def _require_finite(text: str, what: str, points: Iterable[dict[str, float]]) -> None:

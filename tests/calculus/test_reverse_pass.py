@@ -18,7 +18,7 @@ from symfc.calculus.backward import backprop
 from symfc.calculus.forward import DELTA, EPSILON, L1, L2, NORMALISED, A, Kind, Y, Z, j, n
 from symfc.calculus.rules.chain import differentiate, eliminate_deltas
 from symfc.calculus.views.scalars import instances
-from symfc.network.catalogue import ACTIVATIONS
+from symfc.network.catalogue import ACTIVATIONS, activation_formula
 from symfc.network.formula import evaluate
 
 a, y = A(n, j), Y(n, j)
@@ -121,7 +121,7 @@ FORMULAS = [
 
 @given(st.sampled_from(FORMULAS), st.floats(0.1, 4), st.sampled_from([-1, 1]))
 def test_each_form_of_a_slope_agrees_with_finite_differences(name, size, side):
-    z, text, found = size * side, ACTIVATIONS.get(name, name), derivative(name)
+    z, text, found = size * side, activation_formula(name), derivative(name)
     expected = (evaluate(text, {"z": z + 1e-6}) - evaluate(text, {"z": z - 1e-6})) / 2e-6
     for form in (found.explicit, explicit(found.folded)):
         assert number(form, {U: z}) == pytest.approx(expected, abs=1e-6)

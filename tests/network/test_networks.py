@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from symfc import Layer, Network, SymfcError
-from symfc.network import outline
+from symfc.network import formula, outline
 
 FILE = """\
 inputs = 4
@@ -26,6 +26,8 @@ residual = true
 [[layer]]
 width = 3
 """
+
+Z = sympy.Symbol("z")
 
 
 @pytest.mark.parametrize(
@@ -141,9 +143,38 @@ def test_only_the_branch_that_is_taken_must_be_finite():
 
 
 def test_a_sympy_expression_serves_as_a_formula():
-    z = sympy.Symbol("z")
-    net = Network("2-2-1", activation=sympy.Max(z, 0) + sympy.Abs(z) / sympy.E)
+    net = Network("2-2-1", activation=sympy.Max(Z, 0) + sympy.Abs(Z) / sympy.E)
     assert net.layers[0].activation == "exp(-1)*abs(z) + max(0, z)"
+
+
+@pytest.mark.parametrize(
+    "cases",
+    [
+        [(Z, Z > 0), (Z / 10, True)],
+        [(2 * Z, Z <= -1), (Z**2, Z < 1), (5 - Z, Z >= 2), (sympy.E, True)],
+        [(Z + 3, (Z >= -1) & (Z < 2)), (Z, True)],
+        [(Z + 3, (Z < -1) | (Z >= 2)), (Z, True)],
+        [(Z, sympy.Abs(Z) < 1), (sympy.Piecewise((2 * Z, Z >= 1), (3, True)) + Z, True)],
+        [(Z + 1, sympy.Not((Z > -1) & (Z <= 1), evaluate=False)), (Z, True)],
+    ],
+)
+def test_a_sympy_piecewise_has_the_same_value_on_each_side_and_at_each_step(cases):
+    expression = 2 * sympy.Piecewise(*cases)
+    text = Network("2-2-1", activation=expression).layers[0].activation
+    for z in (-3, -1, -0.5, 0, 0.5, 1, 1.5, 2, 3):
+        assert formula.evaluate(text, {"z": z}) == pytest.approx(float(expression.subs(Z, z)))
+
+
+@pytest.mark.parametrize(
+    ("cases", "message"),
+    [
+        ([(Z, Z > 0)], "needs a value everywhere"),
+        ([(1, sympy.Eq(Z, 0)), (Z, True)], r"cannot use the condition Eq\(z, 0\)"),
+    ],
+)
+def test_a_piecewise_that_is_no_formula_is_refused(cases, message):
+    with pytest.raises(SymfcError, match=message):
+        Network("2-2-1", activation=sympy.Piecewise(*cases))
 
 
 @pytest.mark.parametrize(

@@ -35,10 +35,20 @@ _FUNCTIONS: dict[type, Callable[..., float]] = {
 
 def number(expr: Expr, values: Mapping[Expr, float]) -> float:
     """Raises `ArithmeticError` or `ValueError` where the formula has no value."""
-    if expr.is_Atom:
-        return values[expr] if expr.is_Symbol else float(expr)
-    if isinstance(expr, functions.Where):
-        test, above, otherwise = expr.args
-        return number(above if number(test, values) > 0 else otherwise, values)
-    function = _FUNCTIONS.get(expr.func) or getattr(math, expr.func.__name__)
-    return function(*(number(arg, values) for arg in expr.args))
+    known: dict[Expr, float] = {}  # a nested formula has each of its parts many times
+
+    def value(part: Expr) -> float:
+        if part not in known:
+            known[part] = computed(part)
+        return known[part]
+
+    def computed(part: Expr) -> float:
+        if part.is_Atom:
+            return values[part] if part.is_Symbol else float(part)
+        if isinstance(part, functions.Where):
+            test, above, otherwise = part.args
+            return value(above if value(test) > 0 else otherwise)
+        function = _FUNCTIONS.get(part.func) or getattr(math, part.func.__name__)
+        return function(*map(value, part.args))
+
+    return value(expr)

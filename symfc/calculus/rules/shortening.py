@@ -5,7 +5,7 @@ Sums and the arguments of functions are never multiplied out.
 
 import math
 from collections.abc import Callable
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import sympy
 from sympy import Add, Basic, Expr, Mul, Pow, Symbol
@@ -26,15 +26,22 @@ def size(expr: Basic) -> int:
     return sum(map(size, parts)) + (not expr.is_Mul or len(parts) > 1)
 
 
+@lru_cache(maxsize=4096)
+def _parts(expr: Basic, kind: type) -> frozenset[Expr]:
+    """As `atoms`, but a part that a nested formula has many times is searched once."""
+    own = [expr] if isinstance(expr, kind) else []
+    return frozenset(own).union(*(_parts(part, kind) for part in expr.args))
+
+
 def divisors(expr: Expr) -> set[Expr]:
     """What the expression divides by, but for the numbers and names that cannot be zero."""
-    bases = {power.base for power in expr.atoms(Pow) if power.exp.is_negative}
+    bases = {power.base for power in _parts(expr, Pow) if power.exp.is_negative}
     return {base for base in bases if not (base.is_number or base.is_Symbol and base.is_positive)}
 
 
 def cost(expr: Expr) -> tuple[int, int, int]:
     """A division that may fail outweighs any length, and length any number of brackets."""
-    return len(divisors(expr)), size(expr), len(expr.atoms(Add))
+    return len(divisors(expr)), size(expr), len(_parts(expr, Add))
 
 
 def shorten(expr: Expr) -> Expr:
@@ -46,9 +53,13 @@ def multiplied_out(expr: Expr) -> Expr:
     return _on_polynomial(expr, lambda masked: sympy.expand(masked, power_base=False))
 
 
+def factored(expr: Expr) -> Expr:
+    return _on_polynomial(expr, sympy.factor)
+
+
 def tidy_signs(expr: Expr) -> Expr:
     """−a·(a − 1) = a·(1 − a): a number leads its bracket, and a bracket takes in a minus sign."""
-    return expr.replace(lambda part: part.is_Mul, _tidy_product)
+    return _on_products(expr, _tidy_product)
 
 
 def guard_branches(expr: Expr) -> Expr:
@@ -62,7 +73,19 @@ def guard_branches(expr: Expr) -> Expr:
                 return Where(test, *(guard_branches(rest * p) for p in (above, otherwise)))
         return product
 
-    return expr.replace(lambda part: part.is_Mul, guarded)
+    return _on_products(expr, guarded)
+
+
+def _on_products(expr: Expr, rule: Callable[[Expr], Expr]) -> Expr:
+    """Apply a rule to each product from the inside out, once however often the product occurs."""
+
+    @cache
+    def rebuilt(part: Expr) -> Expr:
+        arguments = tuple(map(rebuilt, part.args))
+        part = part if arguments == part.args else part.func(*arguments)
+        return rule(part) if part.is_Mul else part
+
+    return rebuilt(expr)
 
 
 def _shorten(expr: Expr) -> Expr:
@@ -70,7 +93,7 @@ def _shorten(expr: Expr) -> Expr:
     for form in dict.fromkeys([expr, _absorb_signs(expr)]):
         forms.append(_on_polynomial(form, lambda masked: sympy.factor_terms(masked, clear=False)))
         forms.append(_on_polynomial(form, lambda m: sympy.factor_terms(m.expand(), clear=False)))
-        forms.append(_on_polynomial(form, sympy.factor))
+        forms.append(factored(form))
         if not form.has(Total):
             forms.append(_on_polynomial(form, _collected))
     return min(map(tidy_signs, forms), key=cost)
@@ -85,7 +108,7 @@ def _absorb_signs(expr: Expr) -> Expr:
                 return product * Magnitude(*sign.args) / (sign * sign.args[0])
         return product
 
-    return expr.replace(lambda part: part.is_Mul, absorbed) if expr.has(sympy.sign) else expr
+    return _on_products(expr, absorbed) if _parts(expr, sympy.sign) else expr
 
 
 def _on_polynomial(expr: Expr, operation: Callable[[Expr], Expr]) -> Expr:

@@ -53,7 +53,11 @@ def _other_form(node: Node) -> Form:
         case "name", _:
             return (text := _symbol(node)), PRODUCT if "/" in text else ATOM, ()
         case "number", (value,):
-            return f"{value:.7g}".replace("-", "−"), SUM if value < 0 else ATOM, ()
+            return (
+                f"{value:.7g}".replace("-", "−").replace("inf", "∞"),
+                SUM if value < 0 else ATOM,
+                (),
+            )
         case "multiply", (left, right):
             pattern = "{} ⊙ {}" if left.axes and right.axes else "{} · {}"
             return pattern, PRODUCT, (PRODUCT if left.op == "multiply" else SIGN, SIGN)

@@ -9,6 +9,7 @@ from sympy import Expr, Mul, S
 from symfc.calculus.algebra import functions
 from symfc.calculus.algebra.sums import Definition, Held, entries, free_indices
 from symfc.calculus.algebra.tensors import BATCH, INPUTS, UNITS, Axis, Entry, Index, Role
+from symfc.calculus.complement import IsLargest
 from symfc.calculus.evaluation import AxisMax, program
 from symfc.calculus.forward import DELTA, MASK, J, Kind, Y
 from symfc.calculus.lifting import AxisSum, MatrixProduct
@@ -28,6 +29,7 @@ _FUNCTIONS = {
     functions.Sigmoid: "sigmoid",
     functions.Softplus: "softplus",
     functions.LogCosh: "log_cosh",
+    IsLargest: "is_largest",
 }
 
 
@@ -60,6 +62,7 @@ def lowered(kind: Kind, *, dropping: bool) -> Lowered:
     )
 
 
+@cache
 def lower(expr: Expr) -> Node:
     """The tree of a lifted formula."""
     if expr.is_number:

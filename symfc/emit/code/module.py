@@ -12,7 +12,7 @@ from symfc.emit.code.spelling import NUMBERS
 from symfc.emit.code.statements import NUMPY
 from symfc.errors import SymfcError
 from symfc.network import Layer, Network, formula
-from symfc.network.catalogue import ACTIVATIONS, SOFTMAX
+from symfc.network.catalogue import SOFTMAX, activation_formula
 from symfc.page.templating import render
 
 _ENTRIES_IN_CACHE = 2**17  # of all layers' values for a block of examples
@@ -95,6 +95,6 @@ def _rectifies(activation: str) -> bool:
     low = middle = high = math.nan
     if activation != SOFTMAX:
         with suppress(OverflowError):
-            text = ACTIVATIONS.get(activation, activation)
+            text = activation_formula(activation)
             low, middle, high = (formula.evaluate(text, {"z": z}) for z in (-3.0, 0.0, 3.0))
     return high - middle > 2 and abs(middle - low) < 1.5

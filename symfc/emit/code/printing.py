@@ -10,7 +10,13 @@ COMPARISON, SUM, PRODUCT, SIGN, POWER, ATOM = range(6)
 Form = tuple[str, int, tuple[int, ...]]
 
 OPERATORS = {"add": "+", "subtract": "-", "multiply": "*", "divide": "/"}
-HELPERS = ("log_cosh", "mask", "wide_product", "large_product")  # functions of the module itself
+HELPERS = (
+    "log_cosh",
+    "is_largest",
+    "mask",
+    "wide_product",
+    "large_product",
+)  # functions of the module itself
 _FORMS: dict[str, Form] = {
     "greater": ("{} > {}", COMPARISON, (SUM, SUM)),
     "less": ("{} < {}", COMPARISON, (SUM, SUM)),

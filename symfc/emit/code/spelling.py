@@ -23,7 +23,7 @@ NUMBERS |= {"infinity": math.inf, "minus_infinity": -math.inf}
 ALL_EXAMPLES = name("ones", axes=(EXAMPLE,))
 
 _NAMED = {number(value): name(word) for word, value in NUMBERS.items()}
-_MIXING = (*OPERATORS, "maximum", "minimum", "greater", "less", "repeat")
+_MIXING = (*OPERATORS, "maximum", "minimum", "greater", "less", "where", "repeat")
 
 
 def spelt(node: Node) -> Node:

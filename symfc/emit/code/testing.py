@@ -12,7 +12,12 @@ import numpy as np
 from symfc.emit.code import checking, routines, text
 from symfc.emit.code.nodes import identifier
 from symfc.network import Layer, Network, formula
-from symfc.network.catalogue import ACTIVATIONS, LOSSES, NORM_EPSILON, SOFTMAX
+from symfc.network.catalogue import (
+    NORM_EPSILON,
+    SOFTMAX,
+    activation_formula,
+    loss_formula,
+)
 from symfc.page.templating import render
 
 _IN_NUMPY = {function: function for function in (*formula.SMOOTH, "abs")}
@@ -38,7 +43,7 @@ def definition(network: Network) -> checking.Definition:
         )
         for layer in network.layers
     ]
-    loss = function(LOSSES.get(network.loss, network.loss), "a", "y", "n")
+    loss = function(loss_formula(network.loss), "a", "y", "n")
     return checking.Definition(layers, loss, **_constants(network))
 
 
@@ -53,7 +58,7 @@ def source(network: Network) -> str:
             [_activation(layer), *(f"{key}={value!r}" for key, value in _options(layer).items())]
             for layer in network.layers
         ],
-        loss=_python(LOSSES.get(network.loss, network.loss), "a", "y", "n"),
+        loss=_python(loss_formula(network.loss), "a", "y", "n"),
         constants=_constants(network),
         parameters=list(map(identifier, routines.parameters(network))),
         text=text,
@@ -61,7 +66,7 @@ def source(network: Network) -> str:
 
 
 def _formula(layer: Layer) -> str:
-    return ACTIVATIONS.get(str(layer.activation), str(layer.activation))
+    return activation_formula(str(layer.activation))
 
 
 def _activation(layer: Layer) -> str:

@@ -41,7 +41,7 @@ class View:
     def left(self, target: Entry, *, fractions: bool = False) -> Tex:
         """The left side of an equation."""
         if self.names.arrays:
-            return ArrayPrinter(self.names, fractions=fractions)._print_Entry(target)
+            return ArrayPrinter(self.names, fractions=fractions).name(target)
         return EntryPrinter(self.names, self._free(target), fractions=fractions).tex(target)
 
     def right(

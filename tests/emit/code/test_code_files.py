@@ -160,3 +160,12 @@ def test_the_command_prints_or_saves_and_keeps_an_edited_file(tmp_path):
     path.write_text("mine = 1\n")
     assert generate("-o", str(path)).exit_code == 2 and path.read_text() == "mine = 1\n"
     assert generate("-o", str(path), "--force").exit_code == 0
+
+
+@pytest.mark.parametrize("folder", ["sub/", "sub/.", "deep/sub.py/", "there"])
+def test_a_folder_is_not_taken_for_a_file(folder, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("there").mkdir()
+    result = CliRunner().invoke(commands, ["generate", "2-3-1", "-o", folder])
+    assert result.exit_code == 2 and f"{folder} names a folder; give a file" in result.output
+    assert [path.name for path in tmp_path.rglob("*")] == ["there"]

@@ -1,8 +1,10 @@
 """The generated gradients beside PyTorch's, finite differences and published figures."""
 
+import itertools
 from importlib import import_module
 from importlib.util import find_spec
 
+import mpmath
 import numpy as np
 import pytest
 from hypothesis import assume, example, given, settings
@@ -166,6 +168,53 @@ def test_logits_of_ten_thousand(output, loss, cost, delta, dtype):
     assert_allclose([J, module.loss(params, [[1e4, -1e4]], [[0, 1]])], cost, rtol=1e-6)
     assert_allclose(gradients["b1"], delta, rtol=1e-6)
     assert np.isfinite(module.forward(params, [1e4, -1e4])).all()
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+@pytest.mark.parametrize(
+    "loss",
+    [
+        "-y*log(a)-(1-y)*log(1-a)",
+        "-y*(1-a)^2*log(a)-(1-y)*a^2*log(1-a)",
+        "-y*log(a/(1-a))",
+        "-(1-y)*log(2-2*a)-y*log(a*(1-a)^2)",
+    ],
+)
+def test_the_logarithm_of_one_less_a_softmax_is_safe(loss, dtype):
+    """The reference is the plain formula, with enough digits to tell a from 1."""
+    module = loaded(Network("3-3", output="softmax", loss=loss))
+    params = {"W1": np.eye(3, dtype=dtype), "b1": np.zeros(3, dtype)}
+    exact = {"number": lambda n: mpmath.mpf(n.numerator) / n.denominator, "log": mpmath.log}
+
+    def cost(z, y):
+        outputs = [mpmath.exp(u) / sum(map(mpmath.exp, z)) for u in z]
+        pairs = zip(outputs, y, strict=True)
+        return sum(formula.evaluate(loss, {"a": a, "y": t}, exact) for a, t in pairs)
+
+    logits = [[0.5, -1, 2], [50, 0, 1], [7, 7, 7], [90, 90, 0], [-500, 1000, -499]]
+    for z, y in itertools.product(logits, [[1, 0, 0], [0, 1, 0], [0.25, 0.5, 0.125]]):
+        with mpmath.workdps(720):
+            step = mpmath.mpf(10) ** -20
+            moved = [[u + step * (i == k) for i, u in enumerate(z)] for k in range(3)]
+            expected_J = float(start := cost(z, y))
+            expected = [float((cost(near, y) - start) / step) for near in moved]
+        J, gradients = module.loss_and_gradients(params, z, y)
+        slack = 100 * np.finfo(dtype).eps
+        assert_allclose([J, module.loss(params, z, y)], expected_J, rtol=slack, atol=slack)
+        assert_allclose(gradients["b1"], expected, rtol=slack, atol=slack * max(1, expected_J))
+
+
+def test_one_less_a_softmax_after_a_norm_and_hidden_layers():
+    layers = [Layer(20, "tanh"), Layer(20, "softmax", "layer")]
+    network = Network([4, *layers], loss="-y*log(a)-(1-y)*log(1-a)", l2=0.1)
+    check = symfc.generate(network).check()
+    assert not check.wrong and not check.unchecked
+
+
+def test_nested_activations_agree_with_finite_differences():
+    check = symfc.generate(Network("2-3-1", activation="gelu(gelu(gelu(z)))")).check()
+    assert not check.wrong and not check.unchecked
 
 
 @pytest.mark.parametrize("output", ["sigmoid", "softmax", "softplus"])

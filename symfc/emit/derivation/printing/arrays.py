@@ -107,8 +107,12 @@ class ArrayPrinter(EntryPrinter):
             rf"{self.tex(branch).binding(Level.SCRIPTED)} \odot {indicator}", Level.ENTRYWISE
         )
 
-    def _print_Entry(self, entry: Entry) -> Tex:
+    def name(self, entry: Entry) -> Tex:
+        """The name of the entry's whole array, never transposed or repeated."""
         return tex.name(self.names.tensor(entry.tensor, as_fraction=self.fractions))
+
+    def _print_Entry(self, entry: Entry) -> Tex:
+        return self.name(entry)
 
     def _print_exp(self, call: Expr) -> Tex:
         return tex.call(r"\exp", self.tex(call.args[0]))
