@@ -48,10 +48,10 @@ def _logarithm(argument: Expr, source: Tensor) -> Expr:
     size, product = factored(argument).as_content_primitive()
     powers = dict(part.as_base_exp() for part in Mul.make_args(product))
     for a in entries(argument, A):
-        p, q, turned = (powers.get(base, 0) for base in (a, 1 - a, a - 1))
+        p, q, turned = (powers.pop(base, 0) for base in (a, 1 - a, a - 1))
         if p or q or turned:
             log_a = source(*a.indices) - log(DENOMINATOR(a.indices[0]))
-            rest = size * product / a**p / (1 - a) ** q / (a - 1) ** turned * (-1) ** turned
+            rest = Mul(size, (-1) ** turned, *(base**power for base, power in powers.items()))
             return p * log_a + (q + turned) * _log_complement(a) + log(rest)
     return log(argument)
 
