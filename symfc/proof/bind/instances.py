@@ -22,6 +22,7 @@ from symfc.proof.bind.terms import (
     rewrite,
 )
 from symfc.proof.bind.unrolling import Values, within
+from symfc.proof.bind.updating import own_rates
 from symfc.proof.parse.tree import Add, Derivative, Node, Number, terms_of
 
 MAX_INSTANCES = 400
@@ -51,8 +52,19 @@ class Opener:
         if self.program.einstein:
             right = sums.with_implied_sums(right, free_letters(left))
         updating = claim.kind != Kind.EQUAL
-        right = self.opened(right, updating)
+        right = self.opened(self._with_rates(right) if updating else right, updating)
         return self.opened(left, updating), self._without_momentum(right) if updating else right
+
+    def _with_rates(self, update: Node) -> Node:
+        """An unknown factor that opens a step is a rate, whatever its name."""
+        known = {*self._arities, *map(customs.twin, self._arities), *self.gradients}
+        rates = own_rates(update) - known - self.program.roles.bottoms
+
+        def free(node: Node) -> Node:
+            rate = isinstance(node, Ref) and node.name in rates
+            return Ref(f"{FREE}rate {node.name}", span=node.span) if rate else node  # type: ignore[attr-defined]
+
+        return rewrite(update, free)
 
     def _without_momentum(self, update: Node) -> Node:
         """An update without the terms in names that nothing defines, such as the last step's."""

@@ -73,6 +73,8 @@ def _is_operation(naming: Naming, items: list[Item], words: Vocabulary, powers: 
     first = items[0]
     if first.kind == EXPONENT or first.text == "-":
         return True
+    if first.kind == NUMBER and first.offset and not words.has_layers_above(naming.base):
+        return True
     if first.kind == NUMBER and not first.bracket and len(items) == 1:
         return powers or bool(naming.tags) or not words.numbered_above(naming.base, first.text)
     return False
@@ -115,7 +117,7 @@ def _sort_below(naming: Naming, items: list[Item], words: Vocabulary, span: Span
         labelled = any(later.kind == NUMBER for later in items[at + 1 :]) and item.text in "ho"
         if item.text in letters.classes and item.kind == LETTER:
             naming.indices.append(CLASS)
-        elif item.kind == NUMBER and (room or (len(items) == 1 and words.restated_by_number(base))):
+        elif item.kind == NUMBER and (room or _names_a_unit(items, at, base, words)):
             naming.tags.append(Tag("", int(item.text[:9])))
             room = max(room - 1, 0)
         elif item.kind == NUMBER:
@@ -134,6 +136,13 @@ def _sort_below(naming: Naming, items: list[Item], words: Vocabulary, span: Span
             naming.indices.append(ALL)
         elif item.kind != SIGN:
             _sort_label(naming, item, words)
+
+
+def _names_a_unit(items: list[Item], at: int, base: str, words: Vocabulary) -> bool:
+    """Whether a number tells quantities apart, though others on this name select entries."""
+    if len(items) == 1:
+        return words.restated_by_number(base)
+    return at == 1 and items[0].text in ("h", "o")  # target_{o1}
 
 
 def _divided(item: Item, at: int, base: str, words: Vocabulary) -> list[Item]:

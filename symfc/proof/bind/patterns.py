@@ -1,69 +1,65 @@
-"""Small patterns in an equation: values beside their names, a rate, a function's formula."""
+"""Which signs give a function its formula: σ(x) = 1 / (1 + e⁻ˣ)."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 
-from symfc.proof.bind import customs
 from symfc.proof.bind.statements import (
-    Given,
-    Part,
+    Function,
     Statement,
     argument,
 )
+from symfc.proof.bind.stating import Context
 from symfc.proof.bind.terms import (
     Call,
     Ref,
+    Select,
     Sum,
+    rewrite,
 )
-from symfc.proof.parse import tree
+from symfc.proof.parse import spelling, tree
 from symfc.proof.parse.tree import Node
 
 
-def given_together(
-    statement: Statement, at: int, names: tree.Matrix, values: tree.Matrix
-) -> Iterator[Part]:
-    cells = [[cell for row in each.rows for cell in row.items] for each in (names, values)]
-    if len(cells[0]) == len(cells[1]) and all(isinstance(cell, Ref) for cell in cells[0]):
-        for name, value in zip(*cells, strict=True):
-            assert isinstance(name, Ref)
-            yield Given(statement, at, name, value)
+def function_at(statement: Statement, at: int, context: Context) -> Function | None:
+    """`f(x) = …` gives f a formula, if that depends on x alone."""
+    left, body = statement.members[at - 1 : at + 1]
+    head = _head(left, body, context)
+    if head is None or not context.is_forward(body) or not _can_be_defined(head, opening=at == 1):
+        return None
+    if any(call.name == head.name for call in body.find(Call)):
+        return None
+    formula = rewrite(body, lambda node: _abstracted(node, head.arguments))
+    if formula.has(Sum) and formula.has(Call) and len(head.arguments) == 1:
+        formula = _as_softmax(formula)
+    elif not _is_self_contained(formula, context):
+        return None
+    return Function(statement, at, head.name, head.tags, formula)
 
 
-def paired(formula: Node, figures: Node) -> list[tuple[Ref, Node]]:
-    """Each name with the number in its place, as far as two formulas are built alike."""
-    if isinstance(formula, Ref):
-        return (
-            [(formula, figures)]
-            if isinstance(tree.unsigned(figures), tree.Number | tree.Matrix)
-            and not figures.has(tree.Add)
-            else []
-        )
-    names, values = list(formula.children()), list(figures.children())
-    if (
-        isinstance(figures, tree.Negative)
-        and isinstance(values[0], tree.Product)
-        and isinstance(formula, tree.Product)
-    ):
-        first, *rest = values[0].factors
-        values = [tree.Negative(first), *rest]
-    elif type(formula) is not type(figures):
-        return []
-    return (
-        [pair for each in zip(names, values, strict=True) for pair in paired(*each)]
-        if len(names) == len(values)
-        else []
-    )
+def _head(left: Node, body: Node, context: Context) -> Call | None:
+    """The function on its arguments, which σ = 1 / (1 + e⁻ˣ) leaves out."""
+    head = left.operand if isinstance(left, Select) else left
+    if isinstance(head, Ref) and head.name in context.called and len(set(body.find(Ref))) == 1:
+        return Call(head.name, (body.find(Ref)[0],), head.tags)
+    return head if isinstance(head, Call) else None
 
 
-def has_rate(node: Node) -> bool:
-    return any(ref.base in customs.RATES for ref in node.find(Ref))
+def _can_be_defined(head: Call, opening: bool) -> bool:
+    """A chain may open with any function on plain names; later in it, none that everyone knows."""
+    if head.primes or head.name in ("log", "exp") or not head.has(Ref):
+        return False
+    if opening:
+        return all(isinstance(each, Ref) for each in head.arguments)
+    return head.name not in spelling.FUNCTIONS.values()
 
 
-def former(node: Node) -> Node:
-    return replace(node, renewed=False) if isinstance(node, Ref) else node
+def _is_self_contained(formula: Node, context: Context) -> bool:
+    """Whether a formula uses its arguments, and nothing that the network computes."""
+    refs = formula.find(Ref)
+    loose = any(ref.name[0] != "#" and ref.family in context.computed for ref in refs)
+    return not loose and (any(ref.name[0] == "#" for ref in refs) or formula.has(tree.Unreadable))
 
 
-def abstracted(node: Node, arguments: tuple[Node, ...]) -> Node:
+def _abstracted(node: Node, arguments: tuple[Node, ...]) -> Node:
     for number, each in enumerate(arguments):
         if node == each:
             return argument(number)
@@ -72,28 +68,9 @@ def abstracted(node: Node, arguments: tuple[Node, ...]) -> Node:
     return node
 
 
-def as_softmax(formula: Node) -> Node:
+def _as_softmax(formula: Node) -> Node:
     """The one function of a whole vector that is read: an exponential over the sum of them all."""
     match formula:
         case tree.Fraction(Call("exp", (Ref("#0"),)), Sum(_, Call("exp", (Ref("#0"),)))):
             return Call("softmax", (argument(0),))
     return tree.Unreadable("a function of a whole vector is not read, unless it is the softmax")
-
-
-def figures_of(node: Node) -> tuple[Node, ...]:
-    """The entries of a figure or of a matrix of figures; of anything else, none."""
-    cells = _cells(node)
-    return cells if all(isinstance(tree.unsigned(cell), tree.Number) for cell in cells) else ()
-
-
-def on_name(node: Node, worked_out: dict[tuple[Node, ...], Ref]) -> Call | None:
-    """After z = … = 0.44, σ(0.44) is σ(z); likewise for a vector, entry by entry."""
-    calls = [cell for cell in _cells(node) if isinstance(cell, Call) and len(cell.arguments) == 1]
-    alike = len(calls) == len(_cells(node)) and len({call.name for call in calls}) == 1
-    name = worked_out.get(tuple(call.arguments[0] for call in calls)) if alike else None
-    return replace(calls[0], arguments=(name,)) if name else None
-
-
-def _cells(node: Node) -> tuple[Node, ...]:
-    matrix = isinstance(node, tree.Matrix)
-    return tuple(cell for row in node.children() for cell in row.children()) if matrix else (node,)

@@ -6,8 +6,9 @@ only says again what is known is a claim.
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
-from symfc.proof.bind import customs, gradients
+from symfc.proof.bind import customs, gradients, rivalry
 from symfc.proof.bind.statements import (
     Binding,
     Claim,
@@ -15,9 +16,11 @@ from symfc.proof.bind.statements import (
     Function,
     Given,
     Part,
+    Remark,
     families,
 )
 from symfc.proof.bind.terms import Call, Family, Ref, free_letters, free_tags
+from symfc.proof.bind.worked import numerals
 from symfc.proof.parse import tree
 
 NEAR = 6  # how many scopes away a formula may belong
@@ -31,6 +34,7 @@ class Scope:
     everything: list[Part]  # of the whole document
     definitions: list[Definition] = field(default_factory=list)
     givens: list[Given] = field(default_factory=list)
+    results: list[Given] = field(default_factory=list)  # figures for names that have a formula
     functions: list[Function] = field(default_factory=list)
     parts: list[Part] = field(default_factory=list)  # the signs that stand in this scope
     retired: frozenset[Family] = frozenset()  # names whose definitions have been outdated
@@ -53,16 +57,24 @@ def scopes_of(parts: list[Part], holds: Holds) -> list[Scope]:
     """`holds` says whether a claim is true of the definitions so far; None if it cannot tell."""
     functions = [part for part in parts if isinstance(part, Function)]
     scopes = [Scope(parts, functions=functions)]
-    computed = {_identity(p.left) for p in parts if type(p) is Definition and not _lists_entries(p)}
+    computed = {
+        rivalry.identity(p.left)
+        for p in parts
+        if type(p) is Definition and not rivalry.lists_entries(p)
+    }
     bound: set[str] = set()
     for part in parts:
         scope = scopes[-1]
         scope.used |= isinstance(part, Claim | Binding)
         if isinstance(part, Given) and part.silent:
-            scope.givens += [part] * all(given.left != part.left for given in scope.givens)
+            (scope.results if _is_computed(part.left, computed) else scope.givens).append(part)
+            continue
+        if type(part) is Definition and not part.at:
+            scope.definitions = [*scope.definitions, part]
             continue
         if isinstance(part, Given):
-            part = _give(scope, part, computed)
+            part = _give(scopes, part, computed)
+            scope.used |= isinstance(part, Claim)
         elif type(part) is Definition:
             part = _define(scopes, part, holds)
         elif isinstance(part, Binding):
@@ -71,6 +83,7 @@ def scopes_of(parts: list[Part], holds: Holds) -> list[Scope]:
     if len(scopes) > 1:
         _send_claims_home(scopes)
         _share_givens(scopes)
+        _share_definitions(scopes)
     return scopes
 
 
@@ -92,39 +105,67 @@ def _bind(part: Binding, bound: set[str]) -> Part:
     return Claim(part.statement, part.at, part.left, part.body, rebinds=True) if again else part
 
 
-def _give(scope: Scope, part: Given, computed: set[tuple]) -> Part:
-    """A number for a quantity that has a formula, or a number already, is a claim."""
-    general = any(name == part.left.name and "*" in tags for name, tags in computed)
-    entering = general and part.left.key[1][:1] == (0,)
-    if (_identity(part.left) in computed or general) and not entering:
+def _is_computed(name: Ref, computed: set[tuple]) -> bool:
+    general = any(each == name.name and "*" in tags for each, tags in computed)
+    entering = general and name.key[1][:1] == (0,)
+    return (rivalry.identity(name) in computed or general) and not entering
+
+
+def _give(scopes: list[Scope], part: Given, computed: set[tuple]) -> Part:
+    """A number for a quantity that has a formula, or a number already, is a claim.
+
+    But another input or target begins another example.
+    """
+    scope = scopes[-1]
+    if _is_computed(part.left, computed):
         return _as_claim(part)
-    if any(given.left == part.left and given.body != part.body for given in scope.givens):
+    earlier = [old for old in scope.givens if old.left == part.left]
+    others = [old for old in earlier if not _is_same(old, part)]
+    if others and part.left.base not in customs.INPUTS | customs.TARGETS:
         return _as_claim(part)
-    scope.givens.append(part)
+    if others and scope.used:
+        scope = _opened(scopes)
+    scope.givens = [old for old in scope.givens if old not in earlier] + [part]
     return part
+
+
+def _is_same(old: Given, new: Given) -> bool:
+    plain = numerals.is_figure(old.body) and numerals.is_figure(new.body)
+    return numerals.agree(old.body, new.body) if plain else old.body == new.body
+
+
+def _opened(scopes: list[Scope]) -> Scope:
+    """A new scope, which begins with all that the last one knows."""
+    last = scopes[-1]
+    scopes.append(replace(last, parts=[], used=False, givens=list(last.givens), results=[]))
+    return scopes[-1]
 
 
 def _define(scopes: list[Scope], part: Definition, holds: Holds) -> Part:
     scope = scopes[-1]
-    if _lists_entries(part) or any(isinstance(index, int) for index in part.left.indices):
+    if rivalry.lists_entries(part) or any(isinstance(index, int) for index in part.left.indices):
         return _as_claim(part, defines=True)
     names = families(part.left, part.body)
     earlier = next((s for s in scopes[-2::-1][:NEAR] if names <= s.families), None)
     foreign = scope.used and not names <= scope.families - scope.retired
     if earlier and foreign and _says_again(replace(earlier, givens=scope.givens), part, holds):
         return _as_claim(part)  # it goes back to an earlier forward pass
-    rivals = [old for old in scope.definitions if _rivals(old, part)]
+    rivals = [old for old in scope.definitions if rivalry.are_rivals(old, part)]
     if rivals and isinstance(part.body, Ref) and part.body.family not in scope.families:
         return (
             _as_claim(part, defines=True) if _is_made_later(scope, part) else _renamed(scope, part)
         )
+    named = rivalry.named_argument(part, rivals[-1]) if rivals else None
+    if named and named[0].family not in {each.left.family for each in scope.definitions}:
+        return _define(scopes, replace(part, left=named[0], body=named[1]), holds)
+    if rivals and rivalry.drops_inputs(part, rivals[-1]):
+        return Remark(part.statement, part.at, "repeats some terms of a definition")
     if rivals and _is_restated(scope, part, rivals, holds):
         return _as_claim(part)
-    sources = _sources(part, scope)
-    outdated = [old for old in scope.definitions if _outdates(part, old, sources)]
+    sources = rivalry.sources_of(part, scope.definitions)
+    outdated = [old for old in scope.definitions if rivalry.outdates(part, old, sources)]
     if outdated and scope.used:
-        scope = replace(scope, parts=[], used=False, givens=list(scope.givens))
-        scopes.append(scope)
+        scope = _opened(scopes)
     scope.retired = (scope.retired | {old.left.family for old in outdated}) - {part.left.family}
     scope.definitions = [old for old in scope.definitions if old not in outdated] + [part]
     return part
@@ -153,48 +194,6 @@ def _renamed(scope: Scope, part: Definition) -> Definition:
     return turned
 
 
-def _lists_entries(part: Definition) -> bool:
-    """Whether a formula only displays the entries of its left side."""
-    names = {ref.name.lower() for ref in part.body.find(Ref) if ref.indices}
-    return (
-        names == {part.left.name.lower()}
-        and not part.left.indices
-        and not part.body.has(Call, tree.Add)
-        and part.left.base not in customs.LOSSES
-    )
-
-
-def _identity(left: Ref) -> tuple:
-    general = [tag.symbol and tag.symbol not in customs.LAST_LAYERS[:3] for tag in left.tags]
-    return left.name, tuple("*" if g else tag for g, tag in zip(general, left.tags, strict=True))
-
-
-def _same_units(old: Definition, new: Definition) -> bool:
-    """Untagged names with other index letters are other layers: net_j and net_k."""
-    lettered = old.left.indices and new.left.indices and not new.left.tags
-    return not lettered or old.left.indices == new.left.indices
-
-
-def _overlap(old: Definition, new: Definition) -> bool:
-    ranges = old.statement.ranges, new.statement.ranges
-    return not all(ranges) or ranges[0] == ranges[1]
-
-
-def _rivals(old: Definition, new: Definition) -> bool:
-    """Whether an earlier definition already covers the new one's left side."""
-    if old.left.family != new.left.family or not _same_units(old, new):
-        return False
-    if _identity(old.left) == _identity(new.left):
-        return _overlap(old, new)
-    general = "*" in _identity(old.left)[1] and not old.statement.ranges
-    renames = isinstance(new.body, Ref) and new.body.name not in _names(old.body)
-    return general and (renames or _names(old.body) == _names(new.body))
-
-
-def _names(node: tree.Node) -> set[str]:
-    return {part.name for part in node.walk() if isinstance(part, Ref | Call)}
-
-
 def _is_restated(
     scope: Scope,
     new: Definition,
@@ -205,6 +204,8 @@ def _is_restated(
     old = rivals[-1]
     if (old.left, old.body) == (new.left, new.body):
         return True
+    if new.left in new.body.walk() and old.body.has(Call) and not new.left.indices:
+        return True  # an activation that is made of itself is mistyped
     if families(old.body) & scope.retired - families(new.body):
         return False  # the old formula is in names whose place others have taken
     if _says_again(scope, new, holds):
@@ -216,42 +217,10 @@ def _is_restated(
         return new.body.has(tree.Unreadable)
     same_form = bool(free_letters(old.left)) == bool(free_letters(new.left))
     return (
-        same_form and _names(new.body) == _names(old.body) and new.left.base not in customs.LOSSES
+        same_form
+        and rivalry.names_in(new.body) == rivalry.names_in(old.body)
+        and new.left.base not in customs.LOSSES
     )
-
-
-def _outdates(new: Definition, old: Definition, sources: set[Family]) -> bool:
-    """A definition ends an earlier one of its name, in either case, with or without layers.
-
-    It ends none of its own `sources`.
-    """
-    if new.left.family == old.left.family:
-        same = _identity(new.left) == _identity(old.left)
-        return same and _same_units(old, new) and _overlap(old, new)
-    if (
-        old.left.family in sources
-        or new.left.family in families(old.body)
-        or not _is_alike(new, old)
-    ):
-        return False
-    if customs.twin(new.left.name) == old.left.name:
-        layers = {_identity(new.left)[1], _identity(old.left)[1]}
-        same = len(layers) == 1 or any("*" in each for each in layers)
-        return same and new.left.base not in customs.LOSSES
-    return new.left.name == old.left.name and not any(isinstance(d.body, Ref) for d in (new, old))
-
-
-def _sources(part: Definition, scope: Scope) -> set[Family]:
-    """The names that a definition is computed from; if it has no layer, at any remove."""
-    found = families(part.body)
-    for old in reversed(scope.definitions) if not part.left.tags else ():
-        found |= families(old.body) if old.left.family in found else set()
-    return found
-
-
-def _is_alike(new: Definition, old: Definition) -> bool:
-    first, second = ({ref.name.lower() for ref in each.body.find(Ref)} for each in (new, old))
-    return not first.isdisjoint(second)
 
 
 def _send_claims_home(scopes: list[Scope]) -> None:
@@ -274,3 +243,22 @@ def _share_givens(scopes: list[Scope]) -> None:
     for scope in scopes:
         own = {given.left for given in scope.givens}
         scope.givens += [given for given in scopes[-1].givens if given.left not in own]
+
+
+def _share_definitions(scopes: list[Scope]) -> None:
+    """A numbered name that a scope uses but leaves undefined has its next definition."""
+    for scope, later in reversed(list(pairwise(scopes))):
+        own = {each.left.key for each in scope.definitions}
+        general = {each.left.family for each in scope.definitions if free_tags(each.left)}
+        offered = {
+            each.left: each
+            for each in later.definitions
+            if numerals.is_single(each.left)
+            and each.left.key not in own
+            and each.left.family not in general | scope.retired
+        }
+        wanted = [ref for each in scope.definitions for ref in each.body.find(Ref)]
+        while wanted:
+            if found := offered.pop(wanted.pop(), None):
+                scope.definitions = [*scope.definitions, found]
+                wanted += found.body.find(Ref)

@@ -10,6 +10,7 @@ from symfc.proof.bind.shapes import ONE, SCALAR, Dim, Shapes
 from symfc.proof.bind.statements import Claim
 from symfc.proof.bind.survey import Survey, shows_batch
 from symfc.proof.bind.terms import Call, Key, Ref, Spread, Transpose
+from symfc.proof.bind.worked.siblings import names_scalars
 from symfc.proof.limits import MAX_WIDTH
 from symfc.proof.parse import tree
 from symfc.proof.parse.tree import Node
@@ -24,7 +25,9 @@ class Form(NamedTuple):
 def form_of(program: Program, survey: Survey, outline: Outline) -> Form:
     whole = _whole_weights(program)
     indexed = any(ref.indices for ref in survey.refs if ref.key in whole)
-    return Form(survey.vectors or bool(outline.layers) or indexed, _is_batched(program, survey))
+    scalars = names_scalars(survey.scope.definitions, survey.scope.givens)
+    vectors = not scalars and (survey.vectors or bool(outline.layers) or indexed)
+    return Form(vectors, _is_batched(program, survey))
 
 
 def _whole_weights(program: Program) -> list[Key]:

@@ -56,6 +56,7 @@ class Definition(Part):
 
     left: Ref
     body: Node
+    recovered: bool = field(default=False, kw_only=True)  # from a row of figures
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,6 +103,17 @@ class Claim(Part):
 
     def with_right(self, right: Node) -> "Claim":
         return replace(self, right=right)
+
+
+def supplied(beside: Part, left: Ref, body: Node) -> Definition:
+    """A definition that the author left to the reader. It has no sign, and gets no verdict."""
+    return Definition(beside.statement, 0, left, body)
+
+
+def names_of(parts: list[Part]) -> list[Ref]:
+    """Each name in these parts' statements, in reading order."""
+    members = (m for each in dict.fromkeys(p.statement for p in parts) for m in each.members)
+    return list(dict.fromkeys(ref for member in members for ref in member.find(Ref)))
 
 
 def argument(number: int) -> Ref:

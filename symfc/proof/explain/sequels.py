@@ -2,8 +2,8 @@
 
 from symfc.proof.bind.statements import Claim
 from symfc.proof.bind.terms import Call, Ref
+from symfc.proof.bind.worked import numerals
 from symfc.proof.explain.steps import Explainer
-from symfc.proof.judge import figures
 from symfc.proof.parse import tree
 from symfc.proof.parse.tree import Node, Number
 
@@ -33,7 +33,7 @@ def _repeats(claim: Claim, earlier: Claim, explainer: Explainer) -> bool:
 def _uses_figure(claim: Claim, earlier: Claim) -> bool:
     figure = tree.unsigned(earlier.right)
     return (
-        isinstance(figure, Number) and figures.has_figures(figure) and figure in claim.right.walk()
+        isinstance(figure, Number) and numerals.has_figures(figure) and figure in claim.right.walk()
     )
 
 

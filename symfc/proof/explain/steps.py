@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from symfc.network.catalogue import ACTIVATIONS, SOFTMAX
 from symfc.proof.bind.readings import Readings, Settings
-from symfc.proof.bind.sorting import resolved
 from symfc.proof.bind.statements import (
     Claim,
     Definition,
@@ -14,6 +13,7 @@ from symfc.proof.bind.statements import (
     Part,
     Remark,
 )
+from symfc.proof.bind.stating import resolved
 from symfc.proof.bind.terms import Call, Ref
 from symfc.proof.bind.unrolling import Absent
 from symfc.proof.bind.vocabulary import Vocabulary

@@ -1,6 +1,5 @@
 """One scope made ready for judging: its program under each reading, and that program's runs."""
 
-import math
 from dataclasses import replace
 from functools import cached_property
 
@@ -12,9 +11,10 @@ from symfc.proof.bind.mending import is_unspecified
 from symfc.proof.bind.program import Program
 from symfc.proof.bind.readings import Readings, Settings
 from symfc.proof.bind.scopes import Scope
-from symfc.proof.bind.statements import Kind
 from symfc.proof.bind.survey import Survey
 from symfc.proof.bind.terms import Call, Marked, Ref
+from symfc.proof.bind.worked.stated import Figures
+from symfc.proof.judge.pinning import run_as_given
 from symfc.proof.judge.running import run
 from symfc.proof.judge.tensors import Tensor
 from symfc.proof.judge.world import Setting, World
@@ -97,15 +97,7 @@ class Rig:
         )
         marked = (n.operand for n in survey.nodes if isinstance(n, Marked) and n.mark == "d")
         self.under_d = {ref.key for ref in marked if isinstance(ref, Ref)}
-        updates = (c.statement.number for c in bench.scope.claims if c.kind == Kind.UPDATE)
-        self.first_update = min(updates, default=math.inf)
-        self.stated = [
-            c
-            for c in bench.scope.claims
-            if isinstance(tree.unsigned(c.right), tree.Number | tree.Matrix)
-            and not c.right.has(Ref)
-        ]
-        self.stated.sort(key=lambda claim: claim.statement.number)
+        self.figures = Figures(bench.scope, program)
         self._sigma = any(self._is_sigma(node) for node in (*self._nodes, *bench.survey.nodes))
 
     def _is_sigma(self, node: tree.Node) -> bool:
@@ -149,5 +141,9 @@ class Rig:
         targets = chosen[readings.TARGETS] if self.classifies else readings.ANY
         setting = replace(setting, logistic=logistic, targets=targets)
         if setting not in self._worlds:
-            self._worlds[setting] = run(self.program, setting)
+            self._worlds[setting] = (
+                run_as_given(self.program, setting, self.figures)
+                if setting.given
+                else run(self.program, setting)
+            )
         return self._worlds[setting]

@@ -21,23 +21,19 @@ if TYPE_CHECKING:
 
 
 def run(program: Program, setting: Setting) -> World:
+    world = with_leaves(program, setting)
+    compute(world, program.roles.order)
+    return world
+
+
+def with_leaves(program: Program, setting: Setting) -> World:
     world = World(program, setting)
     for key in program.shapes:
         if key not in program.rules:
             world.values[key] = random_leaf(key, world)
     for given in program.givens if setting.given else ():
-        _give(world, given)
-    compute(world, program.roles.order)
-    return _stepped(world) if setting.stepped else world
-
-
-def _stepped(world: World) -> World:
-    """The world after one step of gradient descent, at the given rate."""
-    program, evaluator, after = world.program, _evaluator(world), world.copy()
-    for key in program.parameters if program.rate and program.loss else ():
-        after.values[key] = evaluator.tensor(descended(program, ref_to(key)))
-    compute(after, program.roles.order)
-    return after
+        give(world, given)
+    return world
 
 
 def descended(program: Program, parameter: tree.Node, step_only: bool = False) -> tree.Node:
@@ -48,18 +44,19 @@ def descended(program: Program, parameter: tree.Node, step_only: bool = False) -
     return step if step_only else tree.Add((parameter, step))
 
 
-def _evaluator(world: World) -> "Evaluator":
+def evaluator_of(world: World) -> "Evaluator":
     from symfc.proof.judge.evaluating import Evaluator
 
     return Evaluator(world, None)
 
 
 def compute(world: World, keys: list[Key]) -> None:
-    evaluator = _evaluator(world)
+    evaluator = evaluator_of(world)
     for key in keys:
         rule = world.program.rules[key]
         try:
-            world.values[key] = _stored(evaluator.tensor(rule.body), rule, evaluator)
+            value = _stored(evaluator.tensor(rule.body), rule, evaluator)
+            world.values[key] = world.adjusted(key, value)
         except Mismatch as error:
             shapes = " and ".join(map(size, error.shapes))
             message = f"the definition of {spoken_key(key)} joins sizes that do not fit: {shapes}"
@@ -98,9 +95,9 @@ def _stored(value: Tensor, rule: Rule, evaluator: "Evaluator") -> Tensor:
     )
 
 
-def _give(world: World, given: Rule) -> None:
+def give(world: World, given: Rule) -> None:
     key = world.program.aliases.get(given.left.key, given.left.key)
-    old, evaluator = world.values.get(key), _evaluator(world)
+    old, evaluator = world.values.get(key), evaluator_of(world)
     if not isinstance(old, Tensor) or key in world.program.sizes:
         return
     try:

@@ -7,12 +7,13 @@ from symfc.proof.bind import customs, terms
 from symfc.proof.bind.readings import Readings
 from symfc.proof.bind.statements import Claim
 from symfc.proof.bind.terms import Call, Cost, Differential, Key, Ref
+from symfc.proof.bind.unrolling import Absent
 from symfc.proof.judge import figures
 from symfc.proof.judge.bench import Rig
 from symfc.proof.judge.comparing import compare
 from symfc.proof.judge.evaluating import Evaluator, Value
 from symfc.proof.judge.outcomes import Outcome
-from symfc.proof.judge.tensors import Mismatch
+from symfc.proof.judge.tensors import Mismatch, Tensor
 from symfc.proof.judge.world import Setting
 from symfc.proof.limits import Undecided
 from symfc.proof.parse import tree
@@ -72,6 +73,14 @@ class Sides:
             evaluator.moving = self._moving()
         return evaluator
 
+    def previous(self) -> Node | None:
+        """The member before the right side, if that is not the first."""
+        claim = self.claim
+        try:
+            return self.ground(claim.statement.members[claim.at - 1]) if claim.at > 1 else None
+        except (Absent, Undecided):
+            return None
+
     def _moving(self) -> tuple[Key, ...]:
         """What a differential moves: the leaves that the document writes under a d."""
         return tuple(key for key in self.program.roles.leaves if key in self.rig.under_d)
@@ -93,7 +102,14 @@ class Sides:
             outcome = self._on_random_values()
         except Mismatch as error:
             outcome = Outcome(error)
+        if outcome.refuted and self.rig.figures.scalars and self._has_letters():
+            raise Undecided("its letters do not say which of the named units they stand for")
         return figures.judge(self, outcome) if outcome.refuted else outcome
+
+    def _has_letters(self) -> bool:
+        """Whether an index runs over a quantity that is one number."""
+        refs = (node for node in self.nodes if isinstance(node, Ref) and node.indices)
+        return any(ref.letters and self.program.shapes.get(ref.key) == (1, 1) for ref in refs)
 
     def _on_random_values(self) -> Outcome:
         telling = 0
@@ -125,7 +141,7 @@ class Sides:
         return left, self.compare(left, evaluator.value(self.right), evaluator)
 
     def compare(
-        self, left: Value, right: Value, evaluator: Evaluator, slack: "figures.Tensor | None" = None
+        self, left: Value, right: Value, evaluator: Evaluator, slack: Tensor | None = None
     ) -> Outcome:
         return compare(left, right, evaluator, self.is_turnable(), not self.right.has(Ref), slack)
 

@@ -9,10 +9,13 @@ from symfc.proof.bind import customs, meanings, readings
 from symfc.proof.bind.linking import Linker
 from symfc.proof.bind.statements import Kind
 from symfc.proof.bind.terms import Call, Marked, Ref, free_letters, rewrite
+from symfc.proof.bind.worked import numerals
 from symfc.proof.judge import figures, running
 from symfc.proof.judge.comparing import described, noise, same_size
+from symfc.proof.judge.evaluating import Evaluator
 from symfc.proof.judge.outcomes import DOWNHILL, Difference, Outcome
 from symfc.proof.judge.sides import Sides
+from symfc.proof.judge.tensors import Tensor
 from symfc.proof.limits import Undecided
 from symfc.proof.parse import tree
 from symfc.proof.parse.tree import Derivative, Node
@@ -29,8 +32,8 @@ def judge(sides: Sides, linker: Linker, bench: "Bench") -> Outcome:
         return _total(sides)
     if (
         not sides.right.has(Derivative)
-        and (figures.has_figures(sides.right) or not sides.right.has(Ref))
-        and sides.program.givens
+        and (numerals.has_figures(sides.right) or not sides.right.has(Ref))
+        and sides.rig.figures.any
     ):
         return _worked(sides)
     step = (
@@ -38,6 +41,8 @@ def judge(sides: Sides, linker: Linker, bench: "Bench") -> Outcome:
         if kind == Kind.STEP and sides.claim.right.has(Marked)
         else sides.right
     )
+    if kind == Kind.STEP and _turns_momentum(sides.claim.right):
+        return Outcome(Difference(-1, 1, uphill=True))
     step = _change(step, left) if kind == Kind.UPDATE else step
     gradient = Derivative(linker.cost(), left, nabla=True)
     multiple, fault = _fit(sides, step, gradient, left if _decays(sides) else None)
@@ -55,6 +60,13 @@ def judge(sides: Sides, linker: Linker, bench: "Bench") -> Outcome:
     ):
         return Outcome(remark="this is the gradient itself, which an update must subtract")
     return Outcome(Difference(-1, 1, uphill=True))
+
+
+def _turns_momentum(step: Node) -> bool:
+    """Whether a step subtracts a share of the step before: Δw = −η g − α Δw."""
+    terms = tree.terms_of(step)
+    lasts = (tree.factors_of(t.operand)[-1] for t in terms if isinstance(t, tree.Negative))
+    return len(terms) > 1 and any(isinstance(f, Marked) and f.mark == "Δ" for f in lasts)
 
 
 def _change(new: Node, old: Node) -> Node:
@@ -130,7 +142,7 @@ def _fit(
     )
 
 
-def _value(step: Node, sides: Sides, evaluator: "figures.Evaluator") -> "figures.Tensor":
+def _value(step: Node, sides: Sides, evaluator: Evaluator) -> Tensor:
     """A step's value; inside an update, a derivative has the shape of what it updates."""
 
     def shaped(node: Node) -> Node:

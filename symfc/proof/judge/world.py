@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from math import prod, sqrt
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from symfc.proof.bind import customs, readings
 from symfc.proof.bind.linking import FREE
 from symfc.proof.bind.program import Program
 from symfc.proof.bind.roles import base
+from symfc.proof.bind.statements import Given
 from symfc.proof.bind.terms import EXAMPLE, Key
 from symfc.proof.judge import functions
 from symfc.proof.judge.tensors import Tensor, number
@@ -24,8 +26,16 @@ class Setting:
     logistic: bool = False
     targets: str = readings.ANY
     given: bool = False  # the document's own numbers stand in for random ones
-    stepped: bool = False  # and the parameters have taken one step downhill
+    steps: int = 0  # downhill, that the parameters have taken from those
+    blurred: object = None  # the pinned quantity that is off by its last digit
     positive: bool = False  # for formulas that take the logarithm or the root of an input
+
+
+class Tilt(NamedTuple):
+    """A term slope · (value − origin), which changes the gradient of the loss but not its value."""
+
+    slope: np.ndarray
+    origin: np.ndarray
 
 
 @dataclass(eq=False)
@@ -38,12 +48,26 @@ class World:
     reruns: dict[object, "World"] = field(default_factory=dict)
     slopes: dict[object, list] = field(default_factory=dict)  # the derivatives that were taken
     changed: set[Key] = field(default_factory=set)  # by the nudge that made this world
+    pins: dict[Node, Given] = field(default_factory=dict)  # what is taken as given
+    offsets: dict[Key, np.ndarray] = field(default_factory=dict)  # from their formulas to those
+    tilts: dict[Key, Tilt] = field(default_factory=dict)  # of the loss, to given gradients
     errors: dict[str, float] = field(default_factory=dict)  # of the figures that were accepted
     written: dict[Node, Tensor] = field(default_factory=dict)  # figures that stand in for values
 
     @property
     def examples(self) -> int:
         return self.program.examples if self.setting.batch or self.program.batched else 1
+
+    def adjusted(self, key: Key, value: Tensor) -> Tensor:
+        """What a formula gives, moved to the figures that are taken as given."""
+        if key in self.offsets:
+            value = value.holding(value.data + self.offsets[key])
+        for other, (slope, origin) in self.tilts.items() if key == self.program.loss else ():
+            moved = self.values[other]
+            if isinstance(moved, Tensor):
+                term = (slope * (moved.data - origin)).reshape(len(moved.data), -1).sum(1)
+                value = value.holding(value.data + term.reshape(-1, *[1] * (value.data.ndim - 1)))
+        return value
 
     def copy(self) -> "World":
         return replace(self, values=dict(self.values), reruns={}, slopes={})

@@ -1,0 +1,104 @@
+"""How a new definition stands to an earlier one: it repeats it, abridges it or ends it."""
+
+from symfc.proof.bind import customs
+from symfc.proof.bind.statements import (
+    Definition,
+    families,
+)
+from symfc.proof.bind.terms import Call, Family, Ref, free_tags
+from symfc.proof.bind.worked.siblings import names_scalars
+from symfc.proof.parse import tree
+
+
+def lists_entries(part: Definition) -> bool:
+    """Whether a formula only displays the entries of its left side."""
+    names = {ref.name.lower() for ref in part.body.find(Ref) if ref.indices}
+    return (
+        names == {part.left.name.lower()}
+        and not part.left.indices
+        and not part.body.has(Call, tree.Add)
+        and part.left.base not in customs.LOSSES
+    )
+
+
+def identity(left: Ref) -> tuple:
+    """A name with its layers, in which a star stands for any general letter."""
+    general = [tag.symbol and tag.symbol not in customs.LAST_LAYERS[:3] for tag in left.tags]
+    return left.name, tuple("*" if g else tag for g, tag in zip(general, left.tags, strict=True))
+
+
+def are_rivals(old: Definition, new: Definition) -> bool:
+    """Whether an earlier definition already covers the new one's left side."""
+    if old.left.family != new.left.family or not _same_units(old, new):
+        return False
+    if identity(old.left) == identity(new.left):
+        return _overlap(old, new)
+    general = "*" in identity(old.left)[1] and not old.statement.ranges
+    renames = isinstance(new.body, Ref) and new.body.name not in names_in(old.body)
+    return general and (renames or names_in(old.body) == names_in(new.body))
+
+
+def drops_inputs(new: Definition, old: Definition) -> bool:
+    """Whether a sum of named scalars is cut to the terms that matter to a derivative."""
+    kept, every = (
+        {frozenset(term.find(Ref)) for term in tree.terms_of(each.body)} for each in (new, old)
+    )
+    return kept < every and names_scalars([old], []) and any(len(t) > 1 for t in every - kept)
+
+
+def outdates(new: Definition, old: Definition, sources: set[Family]) -> bool:
+    """A definition ends an earlier one of its name, in either case, with or without layers.
+
+    It ends none of its own `sources`.
+    """
+    if new.left.family == old.left.family:
+        same = identity(new.left) == identity(old.left)
+        return same and _same_units(old, new) and _overlap(old, new)
+    if (
+        old.left.family in sources
+        or new.left.family in families(old.body)
+        or not _is_alike(new, old)
+    ):
+        return False
+    if customs.twin(new.left.name) == old.left.name:
+        layers = {identity(new.left)[1], identity(old.left)[1]}
+        same = len(layers) == 1 or any("*" in each for each in layers)
+        return same and new.left.base not in customs.LOSSES
+    return new.left.name == old.left.name and not any(isinstance(d.body, Ref) for d in (new, old))
+
+
+def sources_of(part: Definition, earlier: list[Definition]) -> set[Family]:
+    """The names that a definition is computed from; if it has no layer letter, at any remove."""
+    found = families(part.body)
+    for old in reversed(earlier) if not free_tags(part.left) else ():
+        found |= families(old.body) if old.left.family in found else set()
+    return found
+
+
+def names_in(node: tree.Node) -> set[str]:
+    return {part.name for part in node.walk() if isinstance(part, Ref | Call)}
+
+
+def _same_units(old: Definition, new: Definition) -> bool:
+    """Untagged names with other index letters are other layers: net_j and net_k."""
+    lettered = old.left.indices and new.left.indices and not new.left.tags
+    return not lettered or old.left.indices == new.left.indices
+
+
+def _overlap(old: Definition, new: Definition) -> bool:
+    ranges = old.statement.ranges, new.statement.ranges
+    return not all(ranges) or ranges[0] == ranges[1]
+
+
+def _is_alike(new: Definition, old: Definition) -> bool:
+    first, second = ({ref.name.lower() for ref in each.body.find(Ref)} for each in (new, old))
+    return not first.isdisjoint(second)
+
+
+def named_argument(new: Definition, old: Definition) -> tuple[Ref, tree.Node] | None:
+    """After a = σ(W x + b), a = σ(z) gives the weighted sum its name."""
+    match new.body, old.body:
+        case Call(name, (Ref() as inner,)), Call(other, (body,)) if name == other:
+            weighted = body.has(tree.Product) and inner.family not in families(body)
+            return (inner, body) if weighted and new.left == old.left else None
+    return None

@@ -1,0 +1,82 @@
+"""The figures that one scope states, apart from its given values."""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable
+
+from symfc.proof.bind import customs
+from symfc.proof.bind.program import Program
+from symfc.proof.bind.scopes import Scope
+from symfc.proof.bind.statements import Claim, Given, Kind
+from symfc.proof.bind.terms import Key, Marked, Ref
+from symfc.proof.bind.worked import numerals
+from symfc.proof.bind.worked.siblings import names_scalars
+from symfc.proof.parse.tree import Derivative, Node
+
+MAX_ROUNDS = 5  # of gradient descent, that a worked example is followed for
+
+
+class Figures:
+    """`results` and `gradients` hold the first figures for a quantity and for its gradient."""
+
+    def __init__(self, scope: Scope, program: Program) -> None:
+        self._program = program
+        claims = sorted(scope.claims, key=lambda claim: claim.sign.start)
+        worked = [claim for claim in claims if not claim.right.has(Ref)]
+        self.stated = [claim for claim in worked if numerals.is_figure(claim.right)]
+        updates = (claim.statement.number for claim in claims if self._updates(claim))
+        self.first_update = min(updates, default=math.inf)
+        self._renewals = {
+            (c.left, c.right): c for c in self.stated[::-1] if self._updates(c)
+        }.values()
+        numeric = program.givens or any(numerals.has_figures(claim.right) for claim in worked)
+        equal = [claim for claim in worked if numeric and claim.kind == Kind.EQUAL]
+        self.results = self._first([*_given(equal, lambda left: left), *scope.results])
+        self.gradients = self._first(_given(equal, self._varied)) if program.loss else {}
+        self.scalars = names_scalars(scope.definitions, scope.givens)
+        self.any = bool(program.givens or self.results)
+        given = {program.aliases.get(each.left.key, each.left.key) for each in program.givens}
+        self._unplaced = given - {*program.rules, *program.roles.leaves}
+        self._recovered = any(each.recovered for each in scope.definitions)
+
+    def are_needed_for(self, formula: Node) -> bool:
+        """Whether figures stand for names in the forward pass, or are all that is known of one."""
+        loose = (ref for ref in formula.find(Ref) if ref.base not in customs.CONSTANTS)
+        return self._recovered or any(ref.key in self._unplaced for ref in loose)
+
+    def rounds(self, claim: Claim) -> int:
+        """How many steps of descent may lie before a claim: a parameter's new values count them."""
+        values = defaultdict(set)
+        for each in self._renewals:
+            if each.statement.number < claim.statement.number:
+                values[each.left].add(each.right)
+        if claim.kind == Kind.EQUAL and self._updates(claim):
+            values[claim.left].add(claim.right)
+        return min(max(map(len, values.values()), default=1), MAX_ROUNDS)
+
+    def _updates(self, claim: Claim) -> bool:
+        """An update, or just the new value of a parameter."""
+        learnt = isinstance(claim.left, Ref) and claim.left.key in self._program.parameters
+        return claim.kind == Kind.UPDATE or learnt and not claim.right.has(Ref)
+
+    def _varied(self, left: Node) -> Node | None:
+        """The quantity in which this is the gradient of the loss."""
+        if isinstance(left, Marked) and left.mark != "Δ":
+            return left.operand
+        if isinstance(left, Derivative) and isinstance(left.top, Ref):
+            known = self._program.knows(left.top.key)
+            whole = left.top.key == self._program.loss or not known and not left.top.tags
+            return left.bottom if whole else None
+        return None
+
+    def _first(self, figures: list[Given]) -> dict[Key, Given]:
+        found: dict[Key, Given] = {}
+        for each in sorted(figures, key=lambda part: part.sign.start):
+            if numerals.is_single(each.left) and not each.left.indices:
+                found.setdefault(self._program.aliases.get(each.left.key, each.left.key), each)
+        return found
+
+
+def _given(claims: list[Claim], subject: Callable[[Node], Node | None]) -> list[Given]:
+    named = ((claim, subject(claim.left)) for claim in claims)
+    return [Given(c.statement, c.at, name, c.right) for c, name in named if isinstance(name, Ref)]

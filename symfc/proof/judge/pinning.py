@@ -1,0 +1,95 @@
+"""The run on a document's own numbers. A result that they leave open takes its stated figure."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from symfc.proof.bind.program import Program
+from symfc.proof.bind.statements import Given
+from symfc.proof.bind.terms import Cost, Key, ref_to
+from symfc.proof.bind.unrolling import Rule
+from symfc.proof.bind.worked import numerals
+from symfc.proof.bind.worked.stated import Figures
+from symfc.proof.judge import running
+from symfc.proof.judge.tensors import Mismatch, Tensor
+from symfc.proof.judge.world import Setting, Tilt, World
+from symfc.proof.limits import Undecided
+from symfc.proof.parse.tree import Derivative, Node, Number
+
+
+def run_as_given(program: Program, setting: Setting, figures: Figures) -> World:
+    """What differs between two runs is not determined by the given values."""
+    world, other = (
+        running.with_leaves(program, replace(setting, trial=setting.trial + at)) for at in (0, 1)
+    )
+    both = (world, other) if figures.results or figures.gradients else (world,)
+    for key in (*program.roles.leaves, *program.roles.order):
+        for each in both if key in program.rules else ():
+            running.compute(each, [key])
+        if key in figures.results and _differ(*(each.values.get(key) for each in both)):
+            for each in both:
+                _pin(each, key, figures.results[key])
+    for key in (key for key in reversed(program.roles.order) if key in figures.gradients):
+        if _differ(*(_gradient(each, key) for each in both)):
+            for each in both:
+                _tilt(each, key, figures.gradients[key])
+    for _ in range(setting.steps):
+        world = _stepped(world)
+    return world
+
+
+def gradient_in(program: Program, key: Key) -> Derivative:
+    assert program.loss
+    return Derivative(Cost(ref_to(program.loss)), ref_to(key), nabla=True)
+
+
+def _differ(first: object, second: object) -> bool:
+    valued = isinstance(first, Tensor) and isinstance(second, Tensor)
+    return valued and not np.allclose(first.data, second.data, 1e-9, 1e-13)  # type: ignore[attr-defined]
+
+
+def _gradient(world: World, key: Key) -> Tensor | None:
+    try:
+        return running.evaluator_of(world).tensor(gradient_in(world.program, key))
+    except (Mismatch, Undecided):
+        return None
+
+
+def _stated(world: World, key: Key, subject: Node, stated: Given) -> np.ndarray | None:
+    """A stated figure in the shape of a quantity, if it fits; the world notes it as a pin."""
+    scratch = world.copy()
+    running.give(scratch, Rule(ref_to(key), stated.body))
+    value = scratch.values[key]
+    if not isinstance(value, Tensor):
+        return None
+    world.pins[subject] = stated
+    rounding = max(map(numerals.unit, stated.body.find(Number)), default=0)
+    return value.data + rounding * (world.setting.blurred == subject)
+
+
+def _pin(world: World, key: Key, result: Given) -> None:
+    """Move a quantity to its figure by an offset, through which derivatives still flow."""
+    value, stated = world.values[key], _stated(world, key, ref_to(key), result)
+    if isinstance(value, Tensor) and stated is not None:
+        world.offsets[key], world.values[key] = stated - value.data, value.holding(stated)
+
+
+def _tilt(world: World, key: Key, gradient: Given) -> None:
+    """Tilt the loss until its gradient in a quantity is the stated one."""
+    value, slope = world.values[key], _gradient(world, key)
+    if not isinstance(value, Tensor) or slope is None or slope.data.size != value.data.size:
+        return
+    stated = _stated(world, key, gradient_in(world.program, key), gradient)
+    if stated is not None:
+        world.tilts[key] = Tilt(stated - slope.data.reshape(stated.shape), value.data)
+        world.reruns.clear()
+
+
+def _stepped(world: World) -> World:
+    """The world after one step of gradient descent, at the given rate."""
+    program, evaluator, after = world.program, running.evaluator_of(world), world.copy()
+    for key in program.parameters if program.rate else ():
+        if program.loss in program.roles.below([key]):
+            after.values[key] = evaluator.tensor(running.descended(program, ref_to(key)))
+    running.compute(after, program.roles.order)
+    return after

@@ -1,0 +1,121 @@
+"""How far rounding may have moved a figure.
+
+A given number is exact. Any other is uncertain by one unit of its last digit, and that
+uncertainty is carried through the formula to first order.
+"""
+
+from bisect import bisect_left
+from dataclasses import replace
+from itertools import islice
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from symfc.proof.bind.terms import Ref
+from symfc.proof.bind.unrolling import Absent
+from symfc.proof.bind.worked.numerals import has_figures, unit
+from symfc.proof.judge.evaluating import Evaluator
+from symfc.proof.judge.functions import NUDGE
+from symfc.proof.judge.tensors import Mismatch, Tensor, aligned, number
+from symfc.proof.limits import Undecided
+from symfc.proof.parse import tree
+from symfc.proof.parse.tree import Derivative, Node, Number
+
+if TYPE_CHECKING:
+    from symfc.proof.judge.sides import Sides
+
+LOOK_BACK = 16  # earlier figures that a later one may have been worked from
+
+
+def slack_of(node: Node, evaluator: Evaluator) -> Tensor:
+    """The uncertainty of a formula's value that comes from its own figures."""
+    exact = evaluator.world.program.exact_figures
+    lone = isinstance(tree.unsigned(node), Number | tree.Matrix)
+    rough = [n for n in node.find(Number) if unit(n) and (lone or n.text not in exact)]
+    if not rough or node.has(Derivative):
+        return number(0)
+    errors = evaluator.world.errors
+    places = {id(each): at for at, each in enumerate(rough)}
+
+    def nudged(figure: Number) -> Tensor:
+        if id(figure) not in places:
+            return number(float(figure.text))
+        data = np.full((len(rough), 1, 1), complex(figure.text))
+        data[places[id(figure)]] += (
+            1j * NUDGE * max(0.999 * unit(figure), errors.get(figure.text, 0))
+        )
+        return Tensor(data)
+
+    blurred = evaluator.within(evaluator.world)
+    blurred.figures = nudged
+    value = blurred.tensor(node)
+    return value.holding(np.abs(np.imag(value.data)).sum(0, keepdims=True) / NUDGE)
+
+
+def carried(sides: "Sides", left: Node) -> Tensor | None:
+    """How far the author's own rounding may have moved this member before it was written down."""
+    evaluator, before = sides.evaluator(given=True), sides.previous()
+    if not sides.right.has(Number) or not has_figures(sides.right) and sides.right.has(Ref):
+        return None
+    try:
+        if before is not None and has_figures(before):
+            return _rounded_member(sides, left, before, evaluator)
+        return _rounded_inputs(sides, before or left, evaluator)
+    except (Mismatch, Undecided):
+        return None
+
+
+def of_pins(sides: "Sides", left: Node) -> Tensor:
+    """How far the value of a side moves with the last digits of the results taken as given."""
+    evaluator = sides.evaluator(given=True)
+    true = evaluator.tensor(left)
+    pins = islice(evaluator.world.pins, LOOK_BACK)
+    moved = (sides.evaluator(given=True, blurred=pin).tensor(left) for pin in pins)
+    return true.holding(sum((abs(each.data - true.data) for each in moved), 0 * true.data))
+
+
+def together(first: Tensor, second: Tensor | None) -> Tensor:
+    """Two uncertainties of one value, if the second fits it."""
+    if second is None or second.shape not in (first.shape, (1, 1)):
+        return first
+    data, letters = aligned(first, second)
+    return Tensor(data[0] + data[1], letters)
+
+
+def _rounded_member(
+    sides: "Sides", left: Node, before: Node, evaluator: Evaluator
+) -> Tensor | None:
+    """How far off the member before is, or may be; if that one is wrong, it excuses nothing."""
+    slack = slack_of(before, evaluator)
+    true, worked = evaluator.value(left), evaluator.tensor(before)
+    if not sides.compare(true, worked, evaluator, slack.holding(3 * slack.data)).holds:
+        return None
+    if true.data.size != worked.data.size or min(worked.shape) > 1:
+        return slack
+    off = abs(true.data.reshape(worked.data.shape) - worked.data)
+    return slack.holding(np.maximum(off, slack.data / 2))
+
+
+def _rounded_inputs(sides: "Sides", formula: Node, evaluator: Evaluator) -> Tensor | None:
+    """How a formula's value changes if the figures written earlier stand in for their names."""
+    rules = sides.program.rules
+    if isinstance(formula, Ref) and formula.key in rules and not formula.indices:
+        formula = rules[formula.key].body
+    written = {}
+    before = bisect_left(
+        sides.rig.figures.stated, sides.claim.statement.number, key=lambda c: c.statement.number
+    )
+    for claim in sides.rig.figures.stated[max(0, before - LOOK_BACK) : before]:
+        try:
+            name = sides.ground(claim.left)
+            if name not in formula.walk():
+                continue
+            stated, true = evaluator.tensor(claim.right), evaluator.tensor(name)
+        except (Absent, Mismatch, Undecided):
+            continue
+        allowed = 3 * slack_of(claim.right, evaluator).data
+        if stated.shape == true.shape and np.all(abs(stated.data - true.data) <= allowed):
+            written[name] = stated
+    rounded = evaluator.within(replace(evaluator.world, written=written))
+    exact = evaluator.tensor(formula)
+    return exact.holding(abs(rounded.tensor(formula).data - exact.data))
