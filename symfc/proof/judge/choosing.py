@@ -8,6 +8,7 @@ from symfc.proof.bind.scopes import Scope
 from symfc.proof.bind.statements import Claim
 from symfc.proof.bind.usual.casting import Casting
 from symfc.proof.bind.usual.network import UsualNetwork
+from symfc.proof.bind.worked.siblings import names_scalars
 from symfc.proof.judge.bench import Bench
 from symfc.proof.judge.outcomes import Outcome
 from symfc.proof.judge.voting import outcome_of, vote
@@ -32,6 +33,8 @@ class Judged(NamedTuple):
 def choose(scope: Scope, outline: Outline, gradients: set[str], casting: Casting) -> Judged:
     """The usual network must bear out more claims, and may not overrule sound definitions."""
     own = _voted(Bench(scope, outline, gradients))
+    if names_scalars([], scope.givens):  # its figures are those of the author's own network
+        return own
     claims = [claim for claim in scope.claims if not _is_unreadable(claim)]
     held = own.holding(claims)
     undecided = {claim for claim in claims if not own.outcome(claim).decided}
