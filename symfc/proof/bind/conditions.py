@@ -75,6 +75,7 @@ def _runs_through(node: Node) -> bool:
 
 
 def _listed(node: Node) -> list[Tag]:
+    """The numbers and layers of a list, if it has nothing else but dots."""
     items = node.items if isinstance(node, tree.Group) else tree.factors_of(node)
     tags = [tag_of(item) for item in items if not isinstance(item, tree.Dots)]
     return [tag for tag in tags if tag] if len(items) > 1 and all(tags) else []
@@ -90,6 +91,7 @@ def _listed_range(letter: str, listed: list[Tag], dotted: bool) -> Range:
 
 
 def _ends(sign: str, value: Tag | None) -> tuple[Tag | None, Tag | None]:
+    """The first and the last layer that a comparison with a value allows."""
     if sign in "<≤" or (sign == "≠" and value and value.symbol):
         return None, _past(value, "≤" if sign == "≤" else "<", -1)
     if sign in ">≥≠":
@@ -98,4 +100,5 @@ def _ends(sign: str, value: Tag | None) -> tuple[Tag | None, Tag | None]:
 
 
 def _past(tag: Tag | None, sign: str, step: int) -> Tag | None:
+    """The layer next to a strict bound, or an inclusive bound itself."""
     return tag and tag._replace(offset=tag.offset + step * (sign == "<"))

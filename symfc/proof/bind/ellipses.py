@@ -51,6 +51,7 @@ def summed(node: Node) -> Node:
 
 
 def _places(dotted: list[bool]) -> list[int | None]:
+    """The number of each row or column, as far as it is known: up to the first dots."""
     first = dotted.index(True) if True in dotted else len(dotted)
     return [at + 1 if at < first else None for at in range(len(dotted))]
 
@@ -101,6 +102,7 @@ def _counts(values: tuple[str | int, ...], places: list[int | None]) -> bool:
 
 
 def _taken_apart(node: Node) -> tuple[Node, list[str | int]]:
+    """A formula with its indices blanked, and those indices."""
     indices: list[str | int] = []
 
     def blank(part: Node) -> Node:

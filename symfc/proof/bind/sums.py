@@ -31,6 +31,7 @@ _ONES = Spread(Number("1"))
 
 
 def big_operator(node: tree.BigOperator, resolver: "Resolver") -> Node:
+    """A Σ over indices as a `Sum`, and a Σ or a Π over layers as a `Loop`."""
     body = resolver.resolve(node.body)
     limits = node.lower.find(Relation) if node.lower else []
     letters = sum_letters(node.lower)
@@ -86,6 +87,7 @@ def _zeroth_term(body: Node, letter: str, words: "Vocabulary") -> Node | None:
 
 
 def _require_whole_range(node: tree.BigOperator, start: Tag | None, indexes: bool) -> None:
+    """Refuse a sum that is too long, or that starts in the middle of its index's range."""
     upper = tag_of(node.upper)
     figure = node.upper is not None and not node.upper.has(tree.Symbol)
     if figure and not indexes and (upper is None or upper.offset > MAX_SUM):
@@ -151,6 +153,7 @@ def _nested(node: Sum) -> bool:
 
 
 def _extended(node: Add, free: list[str]) -> Node:
+    """A sum of terms in which each Σ has taken in the next ones that use its letter."""
     for at, term in enumerate(node.terms[:-1]):
         last = tree.factors_of(tree.unsigned(term))[-1]
         following = node.terms[at + 1]

@@ -119,6 +119,7 @@ class Cursor:
         return self.take()
 
     def accept(self, *marks: str) -> bool:
+        """Take the next token if it is one of these marks."""
         found = self.peek().kind == MARK and self.peek().text in marks
         self.at += found
         return found
@@ -136,4 +137,5 @@ class Cursor:
         return first.start, self.peek(-1).end
 
     def refuse(self, message: str, code: str = "unreadable") -> NoReturn:
+        """Give up on this member, and point at the next token."""
         raise Undecided(message, (self.peek().start, self.peek().end), code)

@@ -110,6 +110,7 @@ def with_slashes(factors: list[Node], signs: list[str]) -> Node:
 
 
 def is_operator(node: Node) -> bool:
+    """Whether this is a ∂/∂x whose operand is yet to be read."""
     return isinstance(node, Derivative) and node.top == _AWAITED
 
 
@@ -125,6 +126,7 @@ def applied(operator: Node, operand: Node) -> Node:
 
 
 def _spliced(operator: Derivative, factors: list[Node], signs: list[str], size: int) -> Node:
+    """The product in which the operator has taken the first `size` factors."""
     top = tree.product(factors[:size], signs[: size - 1])
     derivative = replace(operator, top=top, span=cover(operator, top))
     return tree.product([derivative, *factors[size:]], signs[size - 1 :])

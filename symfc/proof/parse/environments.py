@@ -14,6 +14,7 @@ _COMPARING = frozenset("=≠<>≤≥")
 
 
 def environment(parser: "Parser", name: str, tokens: list[Token]) -> Node:
+    """Cases, a matrix, or one formula that is only laid out in rows."""
     rows = [row for row in split(tokens, [r"\\"]) if row]
     if not rows:
         parser.refuse(f"the {name} is empty")
@@ -37,6 +38,8 @@ def typed_matrix(parser: "Parser", tokens: list[Token]) -> Node | None:
 
 
 def matrix(parser: "Parser", rows: list[list[list[Token]]]) -> Node:
+    """The matrix of these cells; an empty one stands for dots."""
+
     def cell(tokens: list[Token]) -> Node:
         return parser.inner(tokens) if tokens else tree.Dots()
 

@@ -63,6 +63,7 @@ class Page:
         return parse(self._settled(tokenize(tex)), self.words)
 
     def _tokens(self, number: int) -> list[Token]:
+        """The tokens of one formula, or none if it is refused."""
         formula, start = self.formulas[number], self._starts[number]
         try:
             if formula.problem:
@@ -78,6 +79,7 @@ class Page:
         return punctuated(settle_names(tokens, self.words), self._decimal_commas)
 
     def _add(self, tokens: list[Token], same_row: bool) -> None:
+        """Keep an equation, unless it only speaks of sizes."""
         equation = self._equation(tokens)
         if not equation.signs:
             sign = next(filter(is_relation, tokens))
@@ -88,6 +90,7 @@ class Page:
             self.equations.append(equation)
 
     def _equation(self, tokens: list[Token]) -> Equation:
+        """Cut at the signs, and parse each member on its own."""
         cuts = [at for at, token in unenclosed(tokens) if is_relation(token)]
         parts = [tokens[a + 1 : b] for a, b in pairwise([-1, *cuts, len(tokens)])]
         signs = [tokens[at] for at in cuts]

@@ -110,10 +110,12 @@ class Parser(Cursor):
             factors.append(self.factor())
 
     def at_factor(self) -> bool:
+        """Whether the next token can begin a factor."""
         token = self.peek()
         return token.kind != MARK or (token.text not in _ENDINGS and token.text != self.bar)
 
     def deeper(self, rule: "scripts.Rule") -> Node:
+        """Apply a rule one level of nesting down."""
         self.depth += 1
         if self.depth > MAX_NESTING:
             self.refuse(f"it is nested more than {MAX_NESTING} deep", "limit")
@@ -157,6 +159,7 @@ class Parser(Cursor):
         return self.term()
 
     def application(self, head: Node) -> Node:
+        """A known function on its bracket, or on the next factor: log 2x."""
         bracketed = self.peek().text in BRACKETS
         argument = self.atom() if bracketed else self.factor()
         if isinstance(argument, tree.Number) and self.at_factor():
@@ -171,6 +174,9 @@ class Parser(Cursor):
         return self._atom(first).having(span=self.since(first))
 
     def _atom(self, first: Token) -> Node:
+        if first.text == "1" and self.peek(1).text == "_":  # an indicator, or a vector of ones
+            self.take()
+            return tree.Symbol(spelling.INDICATOR)
         if first.kind == NUMBER:
             return tree.Number(self.take().text)
         if first.kind in (LETTERS, NAME):
@@ -203,6 +209,7 @@ class Parser(Cursor):
         raise Undecided(reason, (first.start, first.end))
 
     def symbol(self) -> Node:
+        """The next name, which may be only the first letters of a run."""
         whole = self.peek().kind == NAME or self.label
         token = self.take() if whole else self.take_part(first_name(self.peek(), self.words))
         symbol = tree.Symbol(token.text, token.bold, span=(token.start, token.end))
@@ -214,6 +221,7 @@ class Parser(Cursor):
         return symbol
 
     def bracket(self) -> Node:
+        """What stands in brackets: a group, a list, a matrix or cases."""
         bracket = self.peek().text
         if bracket == r"\{" and self.peek(1).kind == BEGIN:  # cases, made of a brace and an array
             self.take()
@@ -242,6 +250,7 @@ class Parser(Cursor):
         )
 
     def between_bars(self, bar: str) -> Node:
+        """An absolute value or a norm."""
         outer, self.bar = self.bar, bar
         inside = self.sum()
         self.bar = outer

@@ -44,6 +44,7 @@ class Joiner:
             self.head = tokens
 
     def _open(self, tokens: list[Token]) -> None:
+        """Begin an equation. A remark or a condition beside one does not become the main one."""
         condition = _is_of_letter(tokens) and len(tokens) <= _LONGEST_CONDITION
         self.main = self.main if self.row and (self.words or condition) else tokens
         self.chains.append((tokens, self.row))

@@ -83,13 +83,14 @@ def _without_reasons(bracket: list[Token]) -> list[Token]:
 
 
 def _starts_row(before: Token | None) -> bool:
+    """Whether an equation can begin after this token."""
     return before is None or before.kind == TEXT or before.text in (*_GAPS, ROW, "&")
 
 
 def _lays_out(token: Token, before: Token | None, inside: list[Token], after: list[Token]) -> bool:
     """Whether the bracket that this token opens holds equations, and is no part of one."""
     if token.kind == BEGIN and token.text not in (*spelling.MATRICES, *spelling.CASES, "array"):
-        return True
+        return before is None or before.text != r"\{"
     related = any(is_relation(t) or t.kind in (TEXT, END) for _, t in outermost(inside))
     alone = not after or token.text != "(" or _starts_row(after[0])
     nested = token.text == "{" and len(inside) > 1 and inside[0].kind == BEGIN

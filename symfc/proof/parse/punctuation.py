@@ -5,8 +5,8 @@ from itertools import takewhile
 
 from symfc.proof.parse.cursor import nesting, spelt
 from symfc.proof.parse.spelling import DOTS, OPERATORS
-from symfc.proof.parse.tokens import BEGIN, LETTERS, MARK, NAME, NUMBER, TEXT, Token, is_relation
-from symfc.proof.parse.words import with_depths
+from symfc.proof.parse.tokens import BEGIN, LETTERS, NAME, NUMBER, TEXT, Token, is_relation
+from symfc.proof.parse.words import in_scripts
 
 _DECIMAL_COMMA = re.compile(r"(?<![\d,{(\[])0,\d++(?!,\d|,\s*[.\\])")
 _DECIMAL_POINT = re.compile(r"\d\.\d")
@@ -26,13 +26,17 @@ def punctuated(tokens: list[Token], decimal_commas: bool) -> list[Token]:
     """With decimal commas and product stops read, and with labels and quantifiers as gaps."""
     kept: list[Token] = []
     done = 0
-    for at, (token, scripted) in enumerate(with_depths(tokens)):
+    for at, (token, scripted) in enumerate(in_scripts(tokens)):
         if at < done:
             continue
         ahead = tokens[at + 1 : at + _LOOK_AHEAD]
         if token.text == "," and decimal_commas and not scripted and _is_decimal(kept, ahead):
             whole, done = kept.pop(), at + 2
             token = whole._replace(text=f"{whole.text}.{ahead[0].text}", end=ahead[0].end)
+        elif scripted and token.text == ".":  # between indices
+            token = token._replace(text=",")
+        elif token.text == "=" and [t.text for t in ahead[:2]] == [DOTS, "="]:
+            done = at + 3
         elif token.text == "." and kept and _multiplies(kept[-1], token, ahead):
             token = token._replace(text="·")
         elif token.text == r"\forall":
@@ -49,11 +53,9 @@ def _is_decimal(before: list[Token], ahead: list[Token]) -> bool:
     """Whether a comma touches digits on both sides, and is none of a list's: 1,2,3 or max(0,1)."""
     if not before or not ahead or not (before[-1].text + ahead[0].text).isdigit():
         return False
-    around = [token.text for token in before[-3:-1]], [token.text for token in ahead[1:3]]
-    listed = around[1][:1] == [","] and spelt(ahead[2:3]).removeprefix(DOTS)[:1] in "0123456789"
-    indexed = around[0][-1:] in (["_"], ["^"]) or around[0] == ["max", "("]
     touches = before[-1].end + 1 == ahead[0].start
-    return touches and not indexed and not (listed and len(ahead) > 2)
+    listed = re.match(r",(?:\d|\\dots)", spelt(ahead[1:3]))
+    return touches and not listed and not spelt(before[-3:-1]).endswith(("_", "^", "max("))
 
 
 def _multiplies(before: Token, stop: Token, ahead: list[Token]) -> bool:
@@ -99,16 +101,14 @@ def _quantified(ahead: list[Token]) -> int:
 
 
 def with_listed_range(tokens: list[Token]) -> list[Token]:
-    """`l = 1 … L−1`, `l = 1:L` and `l = L → 1` as `l = 1, …, L`."""
+    """`l = 1 … L−1`, `l = 1:L`, `l = L → 1` and an overlined `1, L` as `l = 1, …, L`."""
+    match tokens:
+        case [letter, sign, Token(text=r"\overline"), _, low, Token(text=",") as comma, high, _]:
+            tokens = [letter, sign, low, comma._replace(text=DOTS), high]
     if len(tokens) > 2 * _LOOK_AHEAD or not _RANGE.fullmatch(spelt(tokens)):
         return tokens
     at = next(at for at, token in enumerate(tokens) if token.text in (DOTS, ":", "→"))
-    comma, dots = (tokens[at]._replace(kind=MARK, text=text) for text in (",", DOTS))
-    first, last = tokens[:at], tokens[at + 1 :]
-    return [
-        *first[: -1 if first[-1].text == "," else None],
-        comma,
-        dots,
-        comma,
-        *last[last[0].text == "," :],
-    ]
+    start = at - (tokens[at - 1].text == ",")
+    stop = at + 1 + (tokens[at + 1].text == ",")
+    dots = [tokens[at]._replace(text=text) for text in (",", DOTS, ",")]
+    return [*tokens[:start], *dots, *tokens[stop:]]

@@ -14,17 +14,18 @@ _WORD = re.compile(
     | (?P<optioned>\\(?:(?:text)?color|bbox))\[[^\]]{{0,80}}\]
     | (?P<starred>\\(?:operatorname|tag|hspace))\*
     | (?P<dots>\.(?:\ ?\.)++ | (?:\\cdot(?![a-z])(?:\s|\\[,;\ ])*+){{3,}}+)
+    | (?P<sum>(?<![.{{])sum(?=_))
     | (?P<rate>(?i:learning(?:\\?[_\ ]|-)?rate))
     | &\s*\(\s*[{FOREIGN}](?:[^()&\\]|\([^()]*\))*\)  # a reason in another script
     | \\[A-Za-z]+ | \\. | (?:np|numpy|torch)\.[a-z]+
     | (?<=[\w)}}\]])\.(?:T\b|(?:dot|sum|mean)(?=\())
     | \d+(?:(?:\.|\{{,\}})\d+)?(?:[eE]-\d+)? | \.\d+
     | [A-Za-z]++(?:\\_[A-Za-z]++)++ | [{FOREIGN}]+ | [^\W\d_{FOREIGN}]+
-    | \.\s*(?:\*|\\ast(?![a-z])) | \./ | :?:= | =: | [=!<>]= | \|\| | <-(?![\d.]) | [-=]>
+    | \.\s*(?:\*|\\ast(?![a-z])) | \./ | :?:= | =: | [=!<>]= | <> | \|\| | <-(?![\d.]) | [-=]>
     | (?<![\^_])\*\*(?=[\d({{]) | \S""",
     re.VERBOSE | re.DOTALL,
 )
-_STANDS_FOR = {"space": r"\,", "dots": spelling.DOTS, "rate": "lr"}
+_STANDS_FOR = {"space": r"\,", "dots": spelling.DOTS, "sum": r"\sum", "rate": "lr"}
 
 
 class Word(NamedTuple):

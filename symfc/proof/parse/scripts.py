@@ -19,6 +19,7 @@ _LABEL_WORDS = frozenset({"new", "old", "in", "out", "hid", "hidden", "next", "p
 _UNBRACED = re.compile(  # w_ij is meant as w_{ij}, and y_true as y_{true}
     "|".join([r"[ijk]{2}|\d\d|hat|true|pred|total|target|(?:in|out)put", *_LABEL_WORDS])
 )
+_ARROWS = ("→", "←")  # between two indices they are a comma
 _SIGNS = {PRIME: PRIME, TRANSPOSE: TRANSPOSE, "T": TRANSPOSE, "+": "+", "*": "*", "-": "-"}
 
 
@@ -114,7 +115,9 @@ def _sign(token: Token) -> Script:
 
 def _scripts(parser: "Parser", position: str, tokens: list[Token]) -> list[Script]:
     """Divide what one pair of braces holds: signs at either end, and labels in brackets."""
-    tokens = [token for token in tokens if token.text != r"\quad"]
+    tokens = [
+        t._replace(text=",") if t.text in _ARROWS else t for t in tokens if t.text != r"\quad"
+    ]
     if position == "_" and sizes.is_size(tokens):
         return []
     if position == "_" and tokens and tokens[0].text not in ("(", "["):

@@ -7,8 +7,9 @@ from symfc.proof.limits import Undecided
 from symfc.proof.parse import scripts, tree
 from symfc.proof.parse.cursor import outermost, past_scripts, spelt, split
 from symfc.proof.parse.spelling import DOTS
-from symfc.proof.parse.tokens import NAME, NUMBER, Token
+from symfc.proof.parse.tokens import MARK, NAME, NUMBER, Token
 from symfc.proof.parse.tree import BigOperator, Node, Number, Relation, Symbol
+from symfc.proof.parse.words import in_scripts
 
 if TYPE_CHECKING:
     from symfc.proof.parse.grammar import Parser
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 SIGNS = {r"\sum": "sum", r"\prod": "product"}
 _AXIS = re.compile(r"(?:axis|dim)-?=?-?(\d)")
 _WORD = re.compile(r"(?=.*[aeou])[A-Za-z-]{3,}")
+_IN_A_LIMIT = {r"\\": ",", r"\epsilon": "∈", r"\subset": "∈", "in": "∈"}
 _COUNTERS = (r"\iota", r"\jmath", r"\imath")  # letters that a page is unlikely to use
 _MOST_WRITTEN = 6  # terms before the dots
 _LONGEST_END = 10  # characters of the last term's number
@@ -35,6 +37,8 @@ def big_operator(parser: "Parser") -> Node:
     match lower:
         case Relation("≤", Number() as start, Relation("≤", letter, end)):  # 1 ≤ i ≤ n
             lower, upper = Relation("=", letter, start), end
+        case tree.Group("", (Relation("=") as start, *_, tree.Dots(), end)):  # i = 1, …, n
+            lower, upper = start, end
     return BigOperator(SIGNS[first.text], lower, upper, body, span=parser.since(first))
 
 
@@ -42,8 +46,12 @@ def _limit(parser: "Parser", tokens: list[Token]) -> Node | None:
     """A limit; one in words, such as "batch", binds no letter. Its rows are a list."""
     if not tokens or (len(tokens) == 1 and _WORD.fullmatch(tokens[0].text)):
         return None
+    tokens = list(tokens)
+    for at, (token, scripted) in enumerate(in_scripts(tokens)):
+        if at and not scripted and token.text in _IN_A_LIMIT:
+            tokens[at] = token._replace(kind=MARK, text=_IN_A_LIMIT[token.text])
     try:
-        return parser.inner([t._replace(text=",") if t.text == r"\\" else t for t in tokens], False)
+        return parser.inner(tokens, label=False)
     except Undecided as obstacle:
         return tree.Unreadable(str(obstacle), obstacle.code)
 
@@ -83,7 +91,7 @@ class _Pattern(NamedTuple):
 
 
 def summed(parser: "Parser", terms: list[Node], spellings: list[list[Token]]) -> list[Node]:
-    """w₁x₁ + … + wₙxₙ + b as a Σ and b. Dots that continue no pattern stay as they are."""
+    """w₁x₁ + … + wₙxₙ + b as a Σ and b, and 0 + … + x as 0 + x. Other dots stay as they are."""
     spellings = [tokens[tokens[0].text == "+" :] for tokens in spellings]
     dotted = [tree.unsigned(term) == tree.Dots() for term in terms] + [False]
     dots = dotted.index(True)
@@ -98,18 +106,20 @@ def summed(parser: "Parser", terms: list[Node], spellings: list[list[Token]]) ->
             series = _series(parser, pattern, start, counts[stop - 1])
             span = tree.cover(terms[first], terms[stop - 1])
             return [*terms[:first], series.having(span=span), *terms[stop:]]
-    return terms
+    zeros = Number("0") in (terms[0], terms[-1])
+    return [term for term, gap in zip(terms, dotted, strict=False) if not (gap and zeros)]
 
 
 def _pattern(first: list[Token], others: list[list[Token]]) -> _Pattern | None:
     """The places where a 0 or a 1 of the first term has become something else in the next."""
-    tokens = [digit for token in first for digit in _digits(token)]
+    marked = [(digit, inside) for token, inside in in_scripts(first) for digit in _digits(token)]
+    tokens = [token for token, _ in marked]
     text = spelt(others[0]) if others else ""
     for size in range(1, _LONGEST_END):
         places, done = set(), 0
-        for at, token in enumerate(tokens):
+        for at, (token, scripted) in enumerate(marked):
             own = spelt([token])
-            counts = own in ("0", "1") and not text.startswith(own, done)
+            counts = scripted and own in ("0", "1") and not text.startswith(own, done)
             places |= {at} if counts else set()
             done += size if counts else len(own)
         pattern = _Pattern(tokens, frozenset(places))

@@ -31,7 +31,7 @@ _SPELLINGS = {
     "∝": r"\propto",
     "←": r"\leftarrow \gets \longleftarrow \Leftarrow \larr \xleftarrow <-",
     "→": r"\rightarrow \to \longrightarrow \mapsto \rarr \xrightarrow ->",
-    "≠": r"\ne \neq != ≠",
+    "≠": r"\ne \neq != <>",
     "<": r"\lt",
     ">": r"\gt",
     "≤": r"\le \leq \leqslant <=",
@@ -99,8 +99,8 @@ IGNORED = _commands(
     "centering noindent boldmath mleft mright"
 ) | {"\\ ", "\\\n", "~", "$"}
 WITHOUT_ARGUMENT = _commands(  # these go, and their first argument with them
-    "tag label color textcolor colorbox phantom hphantom vphantom vspace ref eqref stackrel "
-    "overset underset cancelto intertext shortintertext require pagecolor cssId class style "
+    "tag label color textcolor colorbox phantom hphantom vphantom vspace ref eqref "
+    "cancelto intertext shortintertext require pagecolor cssId class style "
     "htmlClass htmlId href"
 )
 WITH_ARGUMENT = _commands(  # these go, and their argument stays
@@ -108,6 +108,7 @@ WITH_ARGUMENT = _commands(  # these go, and their argument stays
     "mathclap ensuremath mathord mathllap mathrlap sout substack "
     "underbrace overbrace underbracket overbracket bbox lefteqn shoveleft shoveright"
 )
+STACKING = {r"\overset": "^", r"\stackrel": "^", r"\underset": "_"}
 LABELLED_SIGNS = _commands("xlongequal xleftarrow xrightarrow hspace")  # their argument goes
 ANNOTATED = _commands("underbrace overbrace underbracket overbracket")
 BOLD = _commands(

@@ -89,6 +89,8 @@ class _Lexer:
         at += 1
         if word in spelling.IGNORED or word in spelling.SWITCHES:
             return at + (word in (r"\left", r"\right") and self._word(at) == ".")
+        if word in spelling.STACKING:
+            return self._stacked(at, stop, font, tokens)
         if word in spelling.WITHOUT_ARGUMENT:
             return self._argument(at, stop)[2]
         if word in spelling.PLAIN_ENVIRONMENTS and at in self.closing:
@@ -100,6 +102,24 @@ class _Lexer:
         columns = tokens[-1].kind == BEGIN and tokens[-1].text in spelling.WITH_COLUMNS
         labelled = word in spelling.LABELLED_SIGNS
         return self.closing.get(at, at - 1) + 1 if columns or labelled else at
+
+    def _stacked(self, at: int, stop: int, font: str, tokens: list[Token]) -> int:
+        """What is set over or under a Σ is its limit; on anything else, a remark."""
+        after = self._argument(at, stop)[2]
+        last = self.closing.get(after)
+        if last is None or self._word(self._innermost(after, last)) not in (r"\sum", r"\Sigma"):
+            return after
+        word, start, end = self.raw[at - 1]
+        tokens += [
+            *self.read(after + 1, last, font),
+            Token(MARK, spelling.STACKING[word], start, end),
+        ]
+        tokens += self.read(at, after, font)
+        return last + 1
+
+    def _innermost(self, first: int, last: int) -> int:
+        """The last word within these braces that closes none."""
+        return next((at for at in range(last, first, -1) if self._word(at) != "}"), first)
 
     def _group(self, at: int, font: str, tokens: list[Token]) -> int:
         """Read what stands in braces, which are kept where they matter; return what follows."""
@@ -177,6 +197,7 @@ def _is_sign(tokens: list[Token]) -> bool:
 
 
 def _braced(inner: list[Token], start: int, end: int) -> list[Token]:
+    """Tokens in their braces; one mark needs none."""
     if len(inner) == 1 and inner[0].kind == MARK and not _is_sign(inner):
         return [inner[0]._replace(start=start, end=end)]
     return [Token(MARK, "{", start, start + 1), *inner, Token(MARK, "}", end - 1, end)]

@@ -20,7 +20,7 @@ def words_of(formulas: Iterable[list[Token]]) -> frozenset[str]:
     """The runs that stand alone before an equals sign, or after a ∂ and are no product."""
     defined, differentiated, letters = set(), set(), set()
     for tokens in formulas:
-        for at, (token, scripted) in enumerate(with_depths(tokens)):
+        for at, (token, scripted) in enumerate(in_scripts(tokens)):
             named = token.kind in (LETTERS, TEXT) or token.text in _BIG_LETTERS
             if not named or scripted or _is_gradient_name(token.text):
                 continue
@@ -37,19 +37,21 @@ def words_of(formulas: Iterable[list[Token]]) -> frozenset[str]:
     return frozenset(defined | differentiated - products)
 
 
-def with_depths(tokens: list[Token]) -> Iterator[tuple[Token, int]]:
-    """Each token, and within how many braces of a script it stands."""
+def in_scripts(tokens: list[Token]) -> Iterator[tuple[Token, bool]]:
+    """Each token, and whether it stands in a subscript or a superscript."""
     depth, before = 0, ""
     for token in tokens:
+        opens = before in ("_", "^")
         if token.text == "{":
-            depth += bool(depth or before in ("_", "^"))
+            depth += bool(depth or opens)
         elif token.text == "}":
             depth -= bool(depth)
         before = token.text
-        yield token, depth
+        yield token, bool(depth) or opens
 
 
 def _is_gradient_name(run: str) -> bool:
+    """Whether a run is a d and a name, as `dW` and `dnet` are."""
     return run[0] == "d" and (len(run) == 2 or run[1:2].isupper() or run[1:] in spelling.WORDS)
 
 
@@ -61,6 +63,7 @@ def _following(tokens: list[Token], at: int) -> Token:
 
 
 def is_word(run: str, words: frozenset[str]) -> bool:
+    """Whether a run of letters is one name, on this page or on any."""
     return run in words or run.lower() in spelling.WORDS or run.lower() in spelling.FUNCTIONS
 
 
@@ -79,9 +82,8 @@ def settle_names(tokens: list[Token], words: frozenset[str]) -> list[Token]:
     """Tell names from prose, in `\\text` and outside it, and a capital sigma from a sum."""
     settled = []
     padded = [_NOTHING, *tokens, _NOTHING]
-    for at, (token, depth) in enumerate(with_depths(tokens)):
+    for at, (token, scripted) in enumerate(in_scripts(tokens)):
         before, after = padded[at].text, padded[at + 2].text
-        scripted = bool(depth) or before in ("_", "^")
         if token.kind == LETTERS and token.text in spelling.CONNECTIVES - {"is"}:
             token = token if scripted or before == "{" else token._replace(kind=TEXT)
         elif token.kind == TEXT and (scripted or _is_operand(token.text, before, after, words)):

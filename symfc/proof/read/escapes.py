@@ -13,6 +13,9 @@ _QUOTE_MARKERS = re.compile(r"(?<=\n)(?:[ \t]*+>)+")
 _ENTITY = re.compile(r"&(#\d{1,7};|#x[0-9a-fA-F]{1,6};|[A-Za-z][A-Za-z0-9]{1,30};)")
 _LINE_BREAK_TAG = re.compile(r"<br ?/?>|\{% (?:end)?raw %\}")
 _WORDPRESS = re.compile(r"\Alatex ")
+_EMPHASIS = re.compile(  # an underscore that a formatter or a renderer took for emphasis
+    r"</?em>|(?<=[A-Za-z}])\*(?=[ijk](?!\w)|\{(?:[ijkl\d][,+\-=hijklmn\d ]{0,8}|[a-z]{3,8})\})"
+)
 _COMMENT = re.compile(r"\\.|(%.*)")
 _SINGLE_COMMAND = re.compile(r"(?<!\\)\\[A-Za-z]")
 _DOUBLED_COMMAND = re.compile(rf"\\\\(?:{MATH_COMMAND}|(?:re)?newcommand|def\b|begin\{{|Declare)")
@@ -33,7 +36,7 @@ def unescaped(math: Traced, quoted: bool) -> Traced:
         math = math.sub(_QUOTE_MARKERS, "")
     if twice_delimited := DELIMITED.fullmatch(math.text):
         math = math[twice_delimited.start(1) : twice_delimited.end(1)]
-    math = math.sub(_WORDPRESS, "")
+    math = math.sub(_WORDPRESS, "").sub(_EMPHASIS, "_")
     math = without_entities(math.sub(_LINE_BREAK_TAG, " "))
     if _DOUBLED_COMMAND.search(math.text) and not _SINGLE_COMMAND.search(math.text):
         math = math.sub(_TWO_BACKSLASHES, "\\")

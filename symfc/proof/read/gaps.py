@@ -19,22 +19,29 @@ _ENDS_OPERAND = re.compile(r"(?:(?<![\\A-Za-z])[A-Za-z]+|[\d)\]}]|\\delta|\\top)
 _ENDS_IN_DERIVATIVE = re.compile(rf"{_DERIVATIVE} *\Z")
 _LONGEST_END = 200
 
-_SPACES = r"(?:(?:\\[;: ]|~) *+){2,}+"
-_LEADER = r"(?:-{2,}+|\.{2,}+|(?:\\[cl]?dots *+)++) *+"
-_NUMBERING = r"(?:\(\d{1,2}(?:[.-]\d+)?[a-z]?\)|\[\d\d?\])\s*+(?:\\\\|\\end|\Z)"
-_WIDE = re.compile(rf"(?P<spaces>{_SPACES})|{_LEADER}|(?<=[\w)}}])\. ++(?=\()")
-_BEGINS_NUMBERING, _BEGINS_EQUATION = re.compile(_NUMBERING), re.compile(_HEAD)
+_SPACES = r"(?:(?:\\[;:, ]|~) *+)++"
+_LEADER = r"(?:-{2,}+|\.{2,}+|(?:\\[cl]?dots *+)++) *+|(?<=[\w)}])\. ++"
+_GAP = re.compile(rf"(?P<spaces>{_SPACES})|{_LEADER}")
+_WIDE = re.compile(r"(?:(?:\\[;: ]|~) *+){2}")
+_ROW_END = r"[\s.,]*+(?:\\\\|\\end|\Z)"
+_CONDITION = r"(?:\d *\\leq? *)?[ijkl] *(?:[=<>]|\\(?:neq?|[lg]eq?|in)\b)"
+_NUMBERING = re.compile(rf"(?:\(\d{{1,2}}(?:[.-]\d+)?[a-z]?\)|\[\d\d?\]){_ROW_END}")
+_PROVISO = re.compile(rf"\( *{_CONDITION}[^()]{{1,40}}\){_ROW_END}")
+_EQUATION = re.compile(f"{_HEAD}|{_CONDITION}")
 
 
 def with_gaps(math: Traced) -> Traced:
-    r"""A `\quad` for the spaces or the leader before an equation's number or the next equation."""
+    r"""A `\quad` for the spaces or dots before an equation's number, a condition or an equation."""
+    return math.sub(_GAP, lambda found: r"\quad " if _parts(found) else None)
 
-    def gap(found: re.Match[str]) -> str | None:
-        numbered = _BEGINS_NUMBERING.match(math.text, found.end())
-        parted = found["spaces"] and _BEGINS_EQUATION.match(math.text, found.end())
-        return r"\quad " if numbered or parted else None
 
-    return math.sub(_WIDE, gap)
+def _parts(gap: re.Match[str]) -> bool:
+    """Whether what follows a gap is no factor. The narrower the gap, the plainer that must be."""
+    if not gap["spaces"]:
+        following = [_NUMBERING]
+    else:
+        following = [_PROVISO, _NUMBERING, _EQUATION] if _WIDE.match(gap[0]) else [_PROVISO]
+    return any(pattern.match(gap.string, gap.end()) for pattern in following)
 
 
 def with_row_ends(math: Traced) -> Traced:
