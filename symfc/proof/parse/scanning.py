@@ -14,7 +14,6 @@ _WORD = re.compile(
     | (?P<optioned>\\(?:(?:text)?color|bbox))\[[^\]]{{0,80}}\]
     | (?P<starred>\\(?:operatorname|tag|hspace))\*
     | (?P<dots>\.(?:\ ?\.)++ | (?:\\cdot(?![a-z])(?:\s|\\[,;\ ])*+){{3,}}+)
-    | (?P<sum>(?<![.{{])sum(?=_))
     | (?P<rate>(?i:learning(?:\\?[_\ ]|-)?rate))
     | &\s*\(\s*[{FOREIGN}](?:[^()&\\]|\([^()]*\))*\)  # a reason in another script
     | \\[A-Za-z]+ | \\. | (?:np|numpy|torch)\.[a-z]+
@@ -25,7 +24,7 @@ _WORD = re.compile(
     | (?<![\^_])\*\*(?=[\d({{]) | \S""",
     re.VERBOSE | re.DOTALL,
 )
-_STANDS_FOR = {"space": r"\,", "dots": spelling.DOTS, "sum": r"\sum", "rate": "lr"}
+_STANDS_FOR = {"space": r"\,", "dots": spelling.DOTS, "rate": "lr"}
 
 
 class Word(NamedTuple):

@@ -9,7 +9,7 @@ from symfc.proof.parse.tokens import BEGIN, LETTERS, MARK, NAME, NUMBER, TEXT, T
 
 _OPENING = {"", "{", "&", ",", r"\\", r"\quad", r"\partial", r"\Delta"}
 _NOTHING = Token(MARK, "", 0, 0)
-_BIG_LETTERS = {r"\Sigma": r"\sum", r"\Pi": r"\prod"}
+_BIG_LETTERS = {r"\Sigma": r"\sum", r"\Pi": r"\prod", "sum": r"\sum"}
 _ARITHMETIC = spelling.OPERATORS
 _BEFORE_OPERAND = _ARITHMETIC | {"=", ":=", "{", "∈", r"\partial", r"\nabla"}
 _AFTER_OPERAND = (_ARITHMETIC - {"-"}) | spelling.RELATIONS | {*")]},.&", r"\\", r"\quad"}
@@ -109,8 +109,10 @@ def _is_operand(text: str, before: str, after: str, words: frozenset[str]) -> bo
 
 
 def _is_big(tokens: list[Token], at: int, words: frozenset[str]) -> bool:
-    """Whether a capital sigma or pi is an operator: it has limits or an operand, and no value."""
+    """Whether a Σ, a Π or `sum_j` is an operator: it has an operand, and limits or no value."""
     end = past_scripts(tokens, at + 1)
+    if tokens[at].text == "sum" and end == at + 1:  # the function
+        return False
     limited = any(token.text == "=" for token in tokens[at:end])
     operand = end < len(tokens) and tokens[end].text not in _AFTER_OPERAND
     return operand and (limited or tokens[at].text not in words)

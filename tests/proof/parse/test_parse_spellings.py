@@ -122,6 +122,7 @@ def test_a_bracket_that_can_be_mended_in_two_ways_is_not(formula):
     [
         (r"(2 \times 3)(3 \times 4) = 6 \times 12", 1),
         ("g = h. u = v", 2),
+        ("sum_j = h_j, g = sum_j v + sum_j", 2),
         (f"g = {SLOPE}\n{SLOPE} = h", 1),
         (r"\Sigma_K = \sum_k h_k, \quad g = h / \Sigma_K", 2),
     ],
