@@ -50,18 +50,12 @@ def _old_name(new: Ref, right: Node, context: Context) -> Ref | None:
     return None
 
 
-def leading_factor(update: Node) -> Node | None:
-    """The first factor of the step in w − η g."""
-    factors = _step_factors(update)
-    return factors[0] if len(factors) > 1 else None
-
-
 def own_rates(update: Node) -> set[str]:
     """The plain names that open a step with no customary rate in it: the u of w − u δ x."""
     if _has_rate(update):
         return set()
     found = set()
-    for factor in _step_factors(update)[:-1]:
+    for factor in step_factors(update)[:-1]:
         if not isinstance(factor, Ref) or factor.tags or factor.letters:
             break
         found.add(factor.name)
@@ -75,9 +69,10 @@ def _has_rate(node: Node) -> bool:
 def _is_worked(node: Node) -> bool:
     """Whether figures have the form of an update: 0.4 − 0.5 · 0.082."""
     old, *step = tree.terms_of(node)
-    scaled = len(step) == 1 and leading_factor(node) is not None
+    scaled = len(step) == 1 and len(step_factors(node)) > 1
     return scaled and numerals.is_figure(old) and not node.has(Ref)
 
 
-def _step_factors(update: Node) -> tuple[Node, ...]:
+def step_factors(update: Node) -> tuple[Node, ...]:
+    """The factors of the step in w − η g, without their signs."""
     return tuple(map(tree.unsigned, tree.factors_of(tree.unsigned(tree.terms_of(update)[-1]))))

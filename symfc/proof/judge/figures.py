@@ -68,8 +68,9 @@ def _taken_as_given(sides: "Sides") -> Outcome | None:
     pins = sides.evaluator(given=True).world.pins.values()
     if not any((pin.statement, pin.at) == (claim.statement, claim.at) for pin in pins):
         return None
-    rule = sides.program.rules.get(left.key) if isinstance(left, Ref) else None
-    written = rule and rule.source or not isinstance(left, Ref) and not sides.program.opaque
+    subject = left.top if isinstance(left, tree.Derivative) else left
+    rule = sides.program.rules.get(subject.find(Ref)[0].key) if subject.has(Ref) else None
+    written = rule is not None and rule.source is not None  # else the figure is all that is said
     return Outcome(Undecided(_TAKEN, sides.right.span, "undefined" if written else "own"))
 
 

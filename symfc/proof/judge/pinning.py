@@ -1,5 +1,6 @@
 """The run on a document's own numbers. A result that they leave open takes its stated figure."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -22,25 +23,32 @@ def run_as_given(program: Program, setting: Setting, figures: Figures) -> World:
     world, other = (
         running.with_leaves(program, replace(setting, trial=setting.trial + at)) for at in (0, 1)
     )
-    both = (world, other) if figures.results or figures.gradients else (world,)
+    both = (world, other) if figures.results or figures.slopes else (world,)
     for key in (*program.roles.leaves, *program.roles.order):
         for each in both if key in program.rules else ():
             running.compute(each, [key])
         if key in figures.results and _differ(*(each.values.get(key) for each in both)):
             for each in both:
                 _pin(each, key, figures.results[key])
-    for key in (key for key in reversed(program.roles.order) if key in figures.gradients):
-        if _differ(*(_gradient(each, key) for each in both)):
+    for pair in _from_the_top(figures.slopes, program):
+        if _differ(*(_slope(each, *pair) for each in both)):
             for each in both:
-                _tilt(each, key, figures.gradients[key])
+                _tilt(each, *pair, figures.slopes[pair])
     for _ in range(setting.steps):
         world = _stepped(world)
     return world
 
 
-def gradient_in(program: Program, key: Key) -> Derivative:
-    assert program.loss
-    return Derivative(Cost(ref_to(program.loss)), ref_to(key), nabla=True)
+def _from_the_top(pairs: Iterable[tuple[Key, Key]], program: Program) -> list[tuple[Key, Key]]:
+    """Derivatives by computed quantities, each after those that it is made of."""
+    place = {key: at for at, key in enumerate(program.roles.order)}
+    computed = [(top, bottom) for top, bottom in pairs if top in place and bottom in place]
+    return sorted(computed, key=lambda pair: (-place[pair[1]], place[pair[0]]))
+
+
+def _derivative(program: Program, top: Key, bottom: Key) -> Derivative:
+    whole = Cost(ref_to(top)) if top == program.loss else ref_to(top)
+    return Derivative(whole, ref_to(bottom), nabla=True)
 
 
 def _differ(first: object, second: object) -> bool:
@@ -48,9 +56,17 @@ def _differ(first: object, second: object) -> bool:
     return valued and not np.allclose(first.data, second.data, 1e-9, 1e-13)  # type: ignore[attr-defined]
 
 
-def _gradient(world: World, key: Key) -> Tensor | None:
+def _slope(world: World, top: Key, bottom: Key) -> Tensor | None:
+    """The gradient of a single number, if that depends on the bottom at all."""
+    program = world.program
+    if (
+        top not in program.roles.below([bottom])
+        or top != program.loss
+        and program.shapes[top] != (1, 1)
+    ):
+        return None
     try:
-        return running.evaluator_of(world).tensor(gradient_in(world.program, key))
+        return running.evaluator_of(world).tensor(_derivative(program, top, bottom))
     except (Mismatch, Undecided):
         return None
 
@@ -74,14 +90,15 @@ def _pin(world: World, key: Key, result: Given) -> None:
         world.offsets[key], world.values[key] = stated - value.data, value.holding(stated)
 
 
-def _tilt(world: World, key: Key, gradient: Given) -> None:
-    """Tilt the loss until its gradient in a quantity is the stated one."""
-    value, slope = world.values[key], _gradient(world, key)
+def _tilt(world: World, top: Key, bottom: Key, derivative: Given) -> None:
+    """Tilt a quantity until its slope in another is the stated one."""
+    value, slope = world.values[bottom], _slope(world, top, bottom)
     if not isinstance(value, Tensor) or slope is None or slope.data.size != value.data.size:
         return
-    stated = _stated(world, key, gradient_in(world.program, key), gradient)
+    stated = _stated(world, bottom, _derivative(world.program, top, bottom), derivative)
     if stated is not None:
-        world.tilts[key] = Tilt(stated - slope.data.reshape(stated.shape), value.data)
+        tilt = Tilt(bottom, stated - slope.data.reshape(stated.shape), value.data)
+        world.tilts.setdefault(top, []).append(tilt)
         world.reruns.clear()
 
 

@@ -32,8 +32,9 @@ class Setting:
 
 
 class Tilt(NamedTuple):
-    """A term slope · (value − origin), which changes the gradient of the loss but not its value."""
+    """A term slope · (bottom − origin), which changes a slope but not the value."""
 
+    bottom: Key
     slope: np.ndarray
     origin: np.ndarray
 
@@ -50,7 +51,7 @@ class World:
     changed: set[Key] = field(default_factory=set)  # by the nudge that made this world
     pins: dict[Node, Given] = field(default_factory=dict)  # what is taken as given
     offsets: dict[Key, np.ndarray] = field(default_factory=dict)  # from their formulas to those
-    tilts: dict[Key, Tilt] = field(default_factory=dict)  # of the loss, to given gradients
+    tilts: dict[Key, list[Tilt]] = field(default_factory=dict)  # and to given derivatives
     errors: dict[str, float] = field(default_factory=dict)  # of the figures that were accepted
     written: dict[Node, Tensor] = field(default_factory=dict)  # figures that stand in for values
 
@@ -62,7 +63,7 @@ class World:
         """What a formula gives, moved to the figures that are taken as given."""
         if key in self.offsets:
             value = value.holding(value.data + self.offsets[key])
-        for other, (slope, origin) in self.tilts.items() if key == self.program.loss else ():
+        for other, slope, origin in self.tilts.get(key, ()):
             moved = self.values[other]
             if isinstance(moved, Tensor):
                 term = (slope * (moved.data - origin)).reshape(len(moved.data), -1).sum(1)
@@ -84,7 +85,8 @@ def random_leaf(key: Key, world: World) -> Tensor:
         return number(world.examples if world.examples > 1 else _single(world))
     constant = roles.is_constant(key) or (key not in roles.leaves and not key[0].startswith(FREE))
     if constant and program.shapes.get(key, (1, 1)) == (1, 1) or key[0].startswith(FREE + "rate"):
-        return number(functions.generator(key).uniform(0.15, 0.45))
+        seed = (key, setting.trial) if setting.given else (key,)  # so that a missing value shows
+        return number(functions.generator(*seed).uniform(0.15, 0.45))
     shape = program.shapes.get(key, (1, 1))
     each = key in program.data and not (program.batched and program.examples in shape)
     letters, full = ((EXAMPLE,), (1, world.examples, *shape)) if each else ((), (1, *shape))

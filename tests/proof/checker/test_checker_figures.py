@@ -122,6 +122,19 @@ CASES = {
         "0.58",
         "0.22",
     ),
+    "a rate after its gradient": (
+        GIVEN_LINE + r"$\frac{\partial E}{\partial b} = -0.6$",
+        r"$$b^{new} = 0.2 %s 0.6 \cdot 0.1$$",
+        "+",
+        "-",
+    ),
+    "the share of a unit that is not worked out": (
+        r"$x = 3$, $h = w x$, $E_1 = (v_1 h - t_1)^2$, $E = E_1 + E_2$, $v_1 = 2$, $t_1 = 1$"
+        r", $w = 0.2$ $$\frac{\partial E_2}{\partial h} = 0.35$$",
+        r"$$\frac{\partial E}{\partial w} = %s$$",
+        "3.45",
+        "2.40",
+    ),
     "a second round": (
         GIVEN_LINE + r"$\eta = 0.05$, $w^{new} = 0.49$, $b^{new} = 0.23$, $p = 1.7$",
         r"$$w \leftarrow 0.49 - 0.05 \cdot (%s)$$",
@@ -174,3 +187,8 @@ def test_weights_whose_numbering_is_not_shown_are_not_guessed():
 def test_derivatives_flow_through_a_result_that_is_only_substituted(figure, verdict):
     page = r"$x = 3$, $s = w x$, $h = \tanh(s) = \tanh(0.6)$, $\frac{\partial h}{\partial w} = %s$"
     assert symfc.verify(text=page % figure).steps[-1].verdict == verdict
+
+
+def test_a_figure_is_not_held_against_a_rate_that_has_no_value():
+    update = r"$$w^{new} = w - \eta \frac{\partial E}{\partial w} = 0.58$$"
+    assert symfc.verify(text=GIVEN_LINE + update).steps[-1].verdict == "unchecked"

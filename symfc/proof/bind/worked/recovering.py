@@ -41,7 +41,7 @@ class _Recovery:
     def __init__(self, ledger: Ledger) -> None:
         self.known, self.results = ledger.known, ledger.results
         self.spent: set[Ref] = set()  # the weights that have their place
-        self.taken: list[Ref] = []  # the names in the formula at hand
+        self.taken: list[Ref] = []  # the left side at hand, and the names in its formula
 
     def formula(self, left: Ref, figures: Node) -> Node:
         """Each figure gives way to the name that has its value and suits its place."""
@@ -103,6 +103,7 @@ class _Recovery:
         biases = self._leaves(customs.BIASES) if pair[1 - at] == Number("1") else []
         weight = self._only(pair[at], weights) or self._only(pair[at], biases)
         signals = [*self.results[::-1], *self._leaves(customs.INPUTS)]
+        signals.sort(key=lambda name: name.name == self.taken[0].name)  # h₁ feeds h₂ only at need
         signal = next(iter(self._having(pair[1 - at], signals)), None)
         return (weight or pair[at], signal or pair[1 - at])[:: -1 if at else 1]
 

@@ -2,13 +2,12 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable
 
 from symfc.proof.bind import customs
 from symfc.proof.bind.program import Program
 from symfc.proof.bind.scopes import Scope
 from symfc.proof.bind.statements import Claim, Given, Kind
-from symfc.proof.bind.terms import Key, Marked, Ref
+from symfc.proof.bind.terms import Key, Marked, Ref, ref_to
 from symfc.proof.bind.worked import numerals
 from symfc.proof.bind.worked.siblings import names_scalars
 from symfc.proof.parse.tree import Derivative, Node
@@ -17,7 +16,7 @@ MAX_ROUNDS = 5  # of gradient descent, that a worked example is followed for
 
 
 class Figures:
-    """`results` and `gradients` hold the first figures for a quantity and for its gradient."""
+    """`results` and `slopes` hold the first figures for a quantity and for a derivative."""
 
     def __init__(self, scope: Scope, program: Program) -> None:
         self._program = program
@@ -31,8 +30,11 @@ class Figures:
         }.values()
         numeric = program.givens or any(numerals.has_figures(claim.right) for claim in worked)
         equal = [claim for claim in worked if numeric and claim.kind == Kind.EQUAL]
-        self.results = self._first([*_given(equal, lambda left: left), *scope.results])
-        self.gradients = self._first(_given(equal, self._varied)) if program.loss else {}
+        self.results: dict[Key, Given] = {}
+        self.slopes: dict[tuple[Key, Key], Given] = {}
+        firsts: list[Claim | Given] = [*equal, *scope.results]
+        for part in sorted(firsts, key=lambda part: part.sign.start):
+            self._note(part)
         self.scalars = names_scalars(scope.definitions, scope.givens)
         self.any = bool(program.givens or self.results)
         given = {program.aliases.get(each.left.key, each.left.key) for each in program.givens}
@@ -59,24 +61,26 @@ class Figures:
         learnt = isinstance(claim.left, Ref) and claim.left.key in self._program.parameters
         return claim.kind == Kind.UPDATE or learnt and not claim.right.has(Ref)
 
-    def _varied(self, left: Node) -> Node | None:
-        """The quantity in which this is the gradient of the loss."""
+    def _note(self, part: Claim | Given) -> None:
+        figures = part.right if isinstance(part, Claim) else part.body
+        if key := self._key(part.left):
+            self.results.setdefault(key, Given(part.statement, part.at, ref_to(key), figures))
+            return
+        top, bottom = self._top_and_bottom(part.left)
+        if top and bottom:
+            stated = Given(part.statement, part.at, ref_to(bottom), figures)
+            self.slopes.setdefault((top, bottom), stated)
+
+    def _top_and_bottom(self, left: Node) -> tuple[Key | None, Key | None]:
+        """What is differentiated, and by what. A plain name that nothing defines is the loss."""
+        loss = self._program.loss
         if isinstance(left, Marked) and left.mark != "Δ":
-            return left.operand
-        if isinstance(left, Derivative) and isinstance(left.top, Ref):
-            known = self._program.knows(left.top.key)
-            whole = left.top.key == self._program.loss or not known and not left.top.tags
-            return left.bottom if whole else None
-        return None
+            return loss, self._key(left.operand)
+        if isinstance(left, Derivative) and (top := self._key(left.top)):
+            return top if self._program.knows(top) or top[1] else loss, self._key(left.bottom)
+        return None, None
 
-    def _first(self, figures: list[Given]) -> dict[Key, Given]:
-        found: dict[Key, Given] = {}
-        for each in sorted(figures, key=lambda part: part.sign.start):
-            if numerals.is_single(each.left) and not each.left.indices:
-                found.setdefault(self._program.aliases.get(each.left.key, each.left.key), each)
-        return found
-
-
-def _given(claims: list[Claim], subject: Callable[[Node], Node | None]) -> list[Given]:
-    named = ((claim, subject(claim.left)) for claim in claims)
-    return [Given(c.statement, c.at, name, c.right) for c, name in named if isinstance(name, Ref)]
+    def _key(self, name: Node) -> Key | None:
+        if not isinstance(name, Ref) or not numerals.is_single(name) or name.indices:
+            return None
+        return self._program.aliases.get(name.key, name.key)

@@ -43,6 +43,7 @@ class _Example:
         self.used = {ref for each in definitions for ref in each.body.find(Ref)}
         self.mentioned = set(names_of(parts))
         self.unit_by_unit = any(map(self._sums_figures, parts))
+        self.slopes: set[Node] = set()  # what the gradients so far have come to
         self.formulas: dict[tuple[Node, Kind], list[Node]] = defaultdict(list)
         for each in reversed(definitions):  # figures may come before their formula
             self.formulas[each.left, Kind.EQUAL] = [each.body]
@@ -56,6 +57,8 @@ class _Example:
                     yield self._same_as(name, figure, part) or _given(part, name, figure)
             if kind == Kind.UPDATE and (rate := self._rate(right)):
                 yield _given(part, _RATE, rate)
+            if left.has(tree.Derivative) or getattr(left, "name", "") in self.ledger.gradients:
+                self.slopes.add(tree.unsigned(right))
             if right.has(Ref) and not isinstance(right, Ref):
                 self.formulas[left, kind].append(right)
         yield part
@@ -77,18 +80,19 @@ class _Example:
             yield from substituted(left, figures.terms[0], self.known)
 
     def _rate(self, update: Node) -> Node | None:
-        """The first factor of an update's step is the learning rate, if nothing else gives one."""
-        factor = updating.leading_factor(update)
-        if any(name.base in customs.RATES for name in self.known):
+        """The learning rate that an update shows, if nothing else gives one."""
+        factors = updating.step_factors(update)
+        if len(factors) < 2 or any(name.base in customs.RATES for name in self.known):
             return None
-        if isinstance(factor, Ref):
-            return (
-                None
-                if factor in self.used or factor.name not in updating.own_rates(update)
-                else self.known.get(factor)
-            )
-        short = isinstance(factor, tree.Number) and len(factor.text.strip("0.")) <= RATE_DIGITS
-        return factor if short else None
+        first, last = factors[0], factors[-1]
+        if isinstance(first, Ref):
+            own = first not in self.used and first.name in updating.own_rates(update)
+            return self.known.get(first) if own else None
+        if first not in self.slopes or last in self.slopes:
+            return first if _is_round(first) else None
+        if last in map(tree.unsigned, self.known.values()):  # δ x, with no rate at all
+            return tree.Number("1")
+        return last if _is_round(last) else None
 
     def _entries(self, whole: Ref, figures: Node) -> Iterator[Pair]:
         """x = [2, 3] gives x₁ and x₂, where the forward pass has no x and works entry by entry."""
@@ -120,6 +124,10 @@ class _Example:
                 self.known[name] = figure
                 return supplied(part, name, result)
         return None
+
+
+def _is_round(factor: Node) -> bool:
+    return isinstance(factor, tree.Number) and len(factor.text.strip("0.")) <= RATE_DIGITS
 
 
 def _given(part: Part, name: Ref, figure: Node) -> Given:
