@@ -33,10 +33,11 @@ def check(source: Source, outline: Outline) -> Findings:
 
     casting = Casting(list(dict.fromkeys(part.statement for part in parts)), gradients)
     scopes = scopes_of(parts, holds)
-    judged = [choose(scope, outline, gradients, casting) for scope in scopes]
+    choices = [choose(scope, outline, gradients, casting) for scope in scopes]
+    judged = [choice.judged for choice in choices]
     steps = {unread.span[0]: refusal(unread, page) for unread in page.refused}
-    for scope, (bench, settings) in zip(scopes, judged, strict=True):
-        explained = _explained(Explainer(page, words, bench, settings))
+    for scope, choice in zip(scopes, choices, strict=True):
+        explained = _explained(Explainer(page, words, choice))
         signs = {part.sign for part in scope.parts}
         steps |= {part.sign.start: step for part, step in explained.items() if part.sign in signs}
     assumed = (each for pair in judged for each in notes.assumptions(*pair))

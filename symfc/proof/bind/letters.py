@@ -70,7 +70,15 @@ class Letters:
                 found |= {item.text} if first and not unit else set()
         if position == "^":
             found |= {i.text for _, i in pairs if i.text in ("l", r"\ell", "L")}
+        found -= self._counting(position)
         return found | ({"L"} if found else set())
+
+    def _counting(self, position: str) -> set[str]:
+        """Letters that a sum runs over on the target, and that no weight has: l may be one."""
+        items = list(self._items(position))
+        summed = {i.text for u, i in items if u.base in customs.TARGETS and i.text in u.summed}
+        layered = {i.text for u, i in items if i.offset or u.base in customs.SURE_WEIGHTS}
+        return summed - layered
 
     def _beside(self, base: str, layers: set[str]) -> bool:
         """Whether a base has a layer letter below it, and is never summed there."""

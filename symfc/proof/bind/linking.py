@@ -243,11 +243,10 @@ class Linker:
             return linked
         if customs.is_capital(ref.name):
             return replace(linked, stacked=not ref.example)
-        return (
-            replace(linked, example=ref.example or EXAMPLE, stacked=False)
-            if len(ref.indices) < 2
-            else linked
-        )
+        plain = self.program.batched and not ref.example and not ref.indices
+        if len(ref.indices) > 1 or (plain and self.chosen[readings.EITHER_CASE]):
+            return linked
+        return replace(linked, example=ref.example or EXAMPLE, stacked=False)
 
     def _customary(self, ref: Ref) -> Node | None:
         """What an undefined name stands for by custom, if anything."""

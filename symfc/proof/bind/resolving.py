@@ -239,7 +239,8 @@ class Resolver:
         base, words = named[0].name, self.words
         if head == Symbol("d") and not words.is_defined("d"):
             return Marked("d", self.resolve(bracket))
-        if words.is_function(base, any(script.position == "_" for script in named[1])):
+        sloped = base in customs.FUNCTIONS and any(s.content == Symbol(PRIME) for s in named[1])
+        if sloped or words.is_function(base, any(script.position == "_" for script in named[1])):
             return self.call(head, bracket.items)
         lists = len(bracket.items) > 1 or not bracket.items[0].has(tree.Add)
         if words.is_habitual(bracket) or (words.takes_arguments(base) and lists):

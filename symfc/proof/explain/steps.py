@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from symfc.network.catalogue import ACTIVATIONS, SOFTMAX
-from symfc.proof.bind.readings import Readings, Settings
+from symfc.proof.bind.readings import Readings
 from symfc.proof.bind.statements import (
     Claim,
     Definition,
@@ -19,7 +19,7 @@ from symfc.proof.bind.unrolling import Absent
 from symfc.proof.bind.vocabulary import Vocabulary
 from symfc.proof.explain.edits import SHAPE_CODES, Edit, Editor
 from symfc.proof.explain.faults import counterexample
-from symfc.proof.judge.bench import Bench
+from symfc.proof.judge.choosing import Choice
 from symfc.proof.judge.outcomes import Difference, Outcome
 from symfc.proof.judge.tensors import Mismatch
 from symfc.proof.judge.voting import outcome_of
@@ -48,10 +48,11 @@ def refusal(unread: tree.Unreadable, page: Page) -> Step:
 
 
 class Explainer:
-    def __init__(self, page: Page, words: Vocabulary, bench: Bench, settings: Settings) -> None:
-        self.page, self.words, self.bench, self.settings = page, words, bench, settings
+    def __init__(self, page: Page, words: Vocabulary, choice: Choice) -> None:
+        self.page, self.words, self.spare = page, words, choice.spare
+        self.bench, self.settings = choice.judged
         self.repairs: dict[Claim, Edit] = {}
-        self._budget = bench.work + WORK + WORK_PER_SIGN * len(bench.scope.parts)
+        self._budget = self.bench.work + WORK + WORK_PER_SIGN * len(self.bench.scope.parts)
 
     def steps(self) -> dict[Part, Step]:
         """Where most claims fail for no cause that can be named, the reading is doubted."""
@@ -72,7 +73,8 @@ class Explainer:
 
     def _step(self, part: Part) -> Step:
         if isinstance(part, Claim):
-            return self._claim(part, outcome_of(part, self.bench, self.settings))
+            outcome = self.spare.get(part.sign) or outcome_of(part, self.bench, self.settings)
+            return self._claim(part, outcome)
         if obstacle := self._obstacle(part):
             return self._unchecked(part, obstacle)
         return self._made(part, Verdict.DEFINITION, message=_defines(part, self.page))

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from symfc.network import formula
-from symfc.network.catalogue import ACTIVATIONS, LOSSES
+from symfc.network.catalogue import activation_formula, loss_formula
 
 NUDGE = 1e-30
 _DIFFERENCE = 1e-5
@@ -62,14 +62,14 @@ def known(name: str) -> Function:
     """A function by its name, or an activation by its name or its formula in z."""
     if name in ARRAYS or name in _MORE:
         return ARRAYS.get(name) or _MORE[name]
-    text = ACTIVATIONS.get(name.replace("_", "-"), name)
+    text = activation_formula(name.replace("_", "-") if name.isidentifier() else name)
     return lambda z: formula.evaluate(text, {"z": z}, ARRAYS) + 0 * z
 
 
 def loss(name: str, outputs: NDArray, targets: NDArray) -> NDArray:
     """Each output's share of a loss, by its name or its formula in a and y."""
     variables = {"a": outputs, "y": targets, "n": outputs.shape[-1] * outputs.shape[-2]}
-    return formula.evaluate(LOSSES.get(name, name), variables, ARRAYS)
+    return formula.evaluate(loss_formula(name), variables, ARRAYS)
 
 
 def softmax(values: NDArray, axis: int | tuple[int, ...]) -> NDArray:

@@ -41,13 +41,14 @@ class Affine(NamedTuple):
 
 class Casting:
     def __init__(self, statements: list[Statement], gradient_names: set[str]) -> None:
-        statements = [each for each in statements if not _is_calculus(each)]
+        statements = [each for each in statements if each.members and not _is_calculus(each)]
         self.nodes = [n for each in statements for member in each.members for n in member.walk()]
         self.refs = [n for n in self.nodes if isinstance(n, Ref) and n.name not in gradient_names]
         self.derivatives = [node for node in self.nodes if isinstance(node, Derivative)]
         varied = [each.bottom for each in self.derivatives]
         varied += [node.operand for node in self.nodes if isinstance(node, Marked)]
-        self.varied = {node.name for node in varied if isinstance(node, Ref)}
+        self.varied = Counter(node.name for node in varied if isinstance(node, Ref))
+        self._statements = statements
         families = {n.family for n in self.nodes if isinstance(n, Ref) and n.name in gradient_names}
         self.forward = [
             (each.members[0], member)
@@ -113,7 +114,7 @@ class Casting:
         """A name in the other case is likely the same quantity, and so lends its evidence."""
         own, twin = self._evidence[name], self._evidence[customs.twin(name)]
         scores = {role: own[role] + twin[role] / 3 for role in Role}
-        if name in self.varied:
+        if self.varied[name] > 1:
             scores[Role.TARGET] = 0
         best = max(scores, key=scores.__getitem__)
         defined = any(left.name == name for left, _ in self.forward if isinstance(left, Ref))
@@ -126,7 +127,7 @@ class Casting:
         return any(isinstance(body, tree.Add | Sum) for body in bodies)
 
     def _weigh(self) -> None:
-        found = [*self._by_custom(), *self._by_definitions(), *self._by_use()]
+        found = [*self._by_custom(), *self._by_definitions(), *self._by_use(), *self._by_gradients()]
         for name, role, worth in {(n.name, r, w) for n, r, w in found if isinstance(n, Ref)}:
             self._evidence[name][role] += worth
         for name, role, worth in {(n.name, r, w) for n, r, w in self._by_neighbours()}:
@@ -170,6 +171,16 @@ class Casting:
             if isinstance(node, Derivative) and self._as_weight(node.bottom) >= 2:
                 yield node.top, Role.SUM, 1.4
 
+    def _by_gradients(self) -> Iterator[tuple[Node, Role, float]]:
+        """A weight's gradient has the activation that it weighs for a factor."""
+        for each in self._statements:
+            left = each.members[0]
+            varied = left.bottom if isinstance(left, Derivative) else getattr(left, "operand", left)
+            if isinstance(left, Derivative | Marked) and self._as_weight(varied) >= 2:
+                for factor in map(bare, tree.factors_of(tree.unsigned(each.members[-1]))):
+                    scripted = isinstance(factor, Ref) and (factor.indices or factor.tags)
+                    yield factor, Role.ACTIVATION, 2.5 * bool(scripted)
+
     def _by_neighbours(self) -> Iterator[tuple[Ref, Role, float]]:
         """Sums and activations alternate in a chain rule; the target is what the output meets."""
         other = {Role.SUM: Role.ACTIVATION, Role.ACTIVATION: Role.SUM}
@@ -205,9 +216,10 @@ class Casting:
 
     def _as_target(self, ref: Ref) -> float:
         evidence = self._evidence[ref.name]
-        computed = ref.name in self.varied or max(evidence.values(), default=0) >= DEFINED - 2
+        computed = self.varied[ref.name] > 1 or max(evidence.values(), default=0) >= DEFINED - 2
         named = (ref.base in customs.TARGETS) + (ref.base not in _CUSTOMS[Role.ACTIVATION])
-        return -1 if computed else 0.6 + named - ("{" in ref.base) / 2
+        named -= 0.6 * (ref.name in self.varied)
+        return -1 if computed else 0.6 + named - 0.7 * ("{" in ref.base)
 
 
 def _is_calculus(statement: Statement) -> bool:

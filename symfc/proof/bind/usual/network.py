@@ -75,7 +75,7 @@ class UsualNetwork:
     def _depth(self, survey: Survey, outline: Outline, first: int, lag: int) -> Depth:
         casting = self.casting
         if not self._tagged:
-            lettered = GENERIC_DEPTH if self.lettering.units or self._has_hidden_error() else 1
+            lettered = GENERIC_DEPTH if self._speaks_of_hidden() else 1
             chain = max(len(self.lettering.chain) - 1, 0)
             return Depth(0, len(outline.layers) or named_layers(casting) or chain or lettered)
         shifted = [
@@ -86,9 +86,11 @@ class UsualNetwork:
         ]
         return depth_of([], [*shifted, *survey.dotted], len(outline.layers), first)
 
-    def _has_hidden_error(self) -> bool:
-        errors = (n for n in self.casting.nodes if isinstance(n, Ref) and n.base in customs.ERRORS)
-        return len({(ref.name, ref.indices) for ref in errors}) > 1
+    def _speaks_of_hidden(self) -> bool:
+        """Whether the weights, or the errors, come with more than one set of index letters."""
+        errors = [n for n in self.casting.nodes if isinstance(n, Ref) and n.base in customs.ERRORS]
+        weights = [ref for ref in self.casting.of(Role.WEIGHT) if ref.indices]
+        return any(len({(r.name, r.indices) for r in refs}) > 1 for refs in (errors, weights))
 
     @cached_property
     def _orientation(self) -> Question:

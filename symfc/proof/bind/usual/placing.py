@@ -1,4 +1,4 @@
-"""In which layer each use of a name lies: by its tag, by its index letters, or by the name itself."""
+"""In which layer each use of a name lies: by its tag, its index letters, or the name itself."""
 
 from collections import Counter
 from dataclasses import replace
@@ -168,7 +168,7 @@ class Placing:
         return rewrite(node, placed)
 
     def _sorted(self, ref: Ref) -> Ref:
-        """A value's letters by what the weights show: of a unit, of its sender, or of an example."""
+        """A value's letters by what the weights show: of a unit, its sender, or an example."""
         units, letters = self.lettering.units, [*ref.indices]
         if ref.example in units and not letters:
             return replace(ref, indices=(ref.example,), example=None)
