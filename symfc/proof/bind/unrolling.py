@@ -232,7 +232,9 @@ def _fits(rule: Rule, pattern: Rule, defined: set, depth: Depth) -> bool:
     refs = [ref for ref in (rule.left, *rule.body.find(Ref)) if ref.tags]
     weighted = any(ref.family not in defined for ref in refs)
     placed = refs if weighted or len(refs) == 1 else refs[1:]  # h after the last z is numbered L+1
-    inside = all(depth.first <= r.tags[0].offset <= depth.last for r in placed if r.family in defined)
+    inside = all(
+        depth.first <= r.tags[0].offset <= depth.last for r in placed if r.family in defined
+    )
     return inside and (weighted or rule.left.tags[0].offset > depth.first)
 
 

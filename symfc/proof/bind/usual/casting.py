@@ -127,7 +127,12 @@ class Casting:
         return any(isinstance(body, tree.Add | Sum) for body in bodies)
 
     def _weigh(self) -> None:
-        found = [*self._by_custom(), *self._by_definitions(), *self._by_use(), *self._by_gradients()]
+        found = [
+            *self._by_custom(),
+            *self._by_definitions(),
+            *self._by_use(),
+            *self._by_gradients(),
+        ]
         for name, role, worth in {(n.name, r, w) for n, r, w in found if isinstance(n, Ref)}:
             self._evidence[name][role] += worth
         for name, role, worth in {(n.name, r, w) for n, r, w in self._by_neighbours()}:
