@@ -18,6 +18,8 @@ from symfc.proof.bind.terms import (
     Select,
     Sum,
     Tag,
+    free_examples,
+    free_letters,
     free_tags,
     ref_to,
     rewrite,
@@ -244,7 +246,9 @@ def _expanded(ref: Ref, binding: Binding, values: Values, linker: "Linker") -> N
 
 def _entries(body: Node, left: Ref, ref: Ref) -> Node:
     if len(left.indices) == len(ref.indices):
-        letters = dict(zip(left.indices, ref.indices, strict=True))
+        own = [letter for letter in free_letters(body) if letter not in free_examples(body)]
+        mistyped = len(own) == len(left.indices) == 1  # δ_i = ∂E/∂z_k can only mean δ_k
+        letters = dict(zip(own if mistyped else left.indices, ref.indices, strict=True))
     elif left.indices and not ref.indices:
         letters = {}
         body = _without(body, left)

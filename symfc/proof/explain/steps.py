@@ -31,8 +31,8 @@ from symfc.proof.parse.tree import Span
 from symfc.proof.verdicts import Step, Verdict
 from symfc.proof.wording import figure, said
 
-MAX_EDITS = 120  # tried on one step
-WORK, WORK_PER_SIGN = 1000, 60  # instances that the search for repairs may try in one scope
+WORK_PER_STEP = 160  # instances that the search for a repair may try
+WORK, WORK_PER_SIGN = 300, 20  # and in one scope; after that, a step gets a quarter as many
 MAX_UNEXPLAINED = 4  # equations that fail with no repair, before the reading itself is doubted
 _SET_ASIDE = "this definition does not fit the rest of the page, which is checked without it"
 _GUESSED = "this fails in the usual network, but the page may mean another: define its forward pass"
@@ -234,14 +234,12 @@ class Explainer:
             else editor.edits()
         )
         tried: set[str] = set()
+        stop = self.bench.work + WORK_PER_STEP // (1 if self.bench.work < self._budget else 4)
         for edit in edits:
+            if self.bench.work > stop:
+                return None
             text = edit.applied(self.page, editor.span)
-            allowed = (
-                edit.code in SHAPE_CODES
-                or self.bench.work < self._budget
-                and (not worked or edit.code in ("sign", "figure"))
-            )
-            if text in tried or len(tried) >= MAX_EDITS or not allowed:
+            if text in tried or (worked and edit.code not in (*SHAPE_CODES, "sign", "figure")):
                 continue
             tried.add(text)
             right = resolved(self.page.reparse(text), claim.left, self.words)

@@ -80,7 +80,7 @@ def _in_usual(outcome: Outcome) -> Outcome:
 
 
 def _may_be_misread(outcome: Outcome) -> bool:
-    """Whether a claim fails as one with a misread name does: not by two sound values that differ."""
+    """Whether a claim fails as a misread name makes it: not by two sound values that differ."""
     fault = outcome.fault
     plain = isinstance(fault, Difference) and not fault.loose and fault.left and fault.right
     return not outcome.holds and not plain

@@ -38,7 +38,6 @@ def product(node: Product, evaluator: "Evaluator") -> Tensor | Jacobian:
     signs = list(node.signs)
     if "∏" in signs and evaluator.reading(readings.DESCENDING):
         factors.reverse()
-    signs = ["⊙" if _meets(factors[at : at + 2], s, evaluator) else s for at, s in enumerate(signs)]
     arrays = sum(not factor.is_scalar for factor in factors)
     mixed = (
         arrays > 2
@@ -81,29 +80,24 @@ def _gather_entrywise(factors: list[Factor], signs: list[str], evaluator: "Evalu
             and left.value.shape == right.value.shape
         )
         plain = alike and signs[at] in ("", "·") and not left.is_scalar
-        if plain and _one_source(left.node, right.node, evaluator):
+        if plain and (
+            _one_source(left.node, right.node, evaluator)
+            or (not signs[at] and _has_own_sign(evaluator))
+        ):
             factors[at : at + 2] = [_times(left, "⊙", right, evaluator)]
             del signs[at]
 
 
-def _meets(pair: list[Factor], sign: str, evaluator: "Evaluator") -> bool:
-    """Whether a plain sign between two arrays is a product entry by entry."""
-    arrays = all(isinstance(each.value, Tensor) and not each.is_scalar for each in pair)
-    return arrays and sign in ("", "·") and _is_spare(sign, evaluator)
-
-
-def _is_spare(sign: str, evaluator: "Evaluator") -> bool:
-    """A formula with no ⊙ may write its matrix products in one way, and the others in another."""
+def _has_own_sign(evaluator: "Evaluator") -> bool:
+    """Where a formula writes × for its matrix products, mere neighbours may meet entry by entry."""
     products = [each for node in evaluator.context[-1:] for each in node.find(Product)]
-    for_matrices = {
-        each.signs[at]
+    signs = {sign for each in products for sign in each.signs}
+    turned = any(
+        sign == "·" and Transpose in map(type, each.factors[at : at + 2])
         for each in products
-        for at in range(len(each.signs))
-        if Transpose in map(type, each.factors[at : at + 2])
-    }
-    plain = all(set(each.signs) <= {"", "·"} for each in products)
-    spare = plain and for_matrices == {"", "·"} - {sign}
-    return spare and bool(evaluator.reading(readings.SPARE_SIGN))
+        for at, sign in enumerate(each.signs)
+    )
+    return turned and signs <= {"", "·"} and bool(evaluator.reading(readings.SIDE_BY_SIDE))
 
 
 def _one_source(first: Node, second: Node, evaluator: "Evaluator") -> bool:

@@ -13,7 +13,7 @@ from symfc.proof.limits import Undecided
 UPDATE = 0.45  # what an update counts: those of W and b together do not outvote the formula of δ
 MAX_CHANGES = 3  # of answers at once, to make one claim hold
 MAX_TRIES = 40  # for one claim
-WORK, WORK_PER_CLAIM = 2500, 40  # instances that the search for a reading may try
+WORK, WORK_PER_CLAIM = 300, 30  # instances that the search for a reading may try
 
 
 def outcome_of(claim: Claim, bench: Bench, settings: Settings) -> Outcome:
@@ -66,8 +66,8 @@ def vote(bench: Bench) -> Settings:
         failing = [claim for claim, held in zip(claims, highest[1], strict=True) if not held]
         before, tried = best, [best]
         for claim in failing:
-            for settings in _remedies(claim, bench, before) if bench.work < budget else ():
-                if settings not in tried and bench.work < budget:
+            for settings in _remedies(claim, bench, before, budget):
+                if settings not in tried:
                     tried.append(settings)
                     if (reached := score(settings)) > highest:
                         best, highest = settings, reached
@@ -80,15 +80,15 @@ def _cost(settings: Settings) -> float:
     return sum(question.answers[answer].cost for question, answer in settings.items())
 
 
-def _remedies(claim: Claim, bench: Bench, settings: Settings) -> Iterator[Settings]:
+def _remedies(claim: Claim, bench: Bench, settings: Settings, budget: int) -> Iterator[Settings]:
     """The readings with the fewest changes under which a claim holds."""
     layer: list[tuple[Settings, frozenset[Question]]] = [(settings, frozenset())]
     seen, found = [settings], False
-    for _ in range(MAX_CHANGES):
+    for _ in range(MAX_CHANGES if bench.work < budget else 0):
         changes = [change for each in layer for change in _changes(claim, bench, *each)]
         layer = []
         for changed, touched in sorted(changes, key=lambda change: _cost(change[0])):
-            if changed not in seen and len(seen) <= MAX_TRIES:
+            if changed not in seen and len(seen) <= MAX_TRIES and bench.work < budget:
                 seen.append(changed)
                 layer.append((changed, touched))
                 if outcome_of(claim, bench, changed).holds:

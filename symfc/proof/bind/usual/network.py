@@ -103,7 +103,8 @@ class UsualNetwork:
                     answer._replace(cost=_OVERRULING * (answer.value != shown))
                     for answer in readings.ORIENTATION.answers
                 ]
-                return Question("orientation", tuple(sorted(answers, key=lambda a: a.cost)))
+                answers.sort(key=lambda answer: answer.cost)
+                return Question("orientation", tuple(answers[: 3 if affine.weight.indices else 1]))
         return readings.ORIENTATION
 
     def _bias(self, chosen: Readings) -> str:
