@@ -10,7 +10,7 @@ from symfc.proof.bind.sorting import sort_signs
 from symfc.proof.bind.statements import Claim, Part
 from symfc.proof.bind.usual.casting import Casting
 from symfc.proof.bind.vocabulary import Vocabulary
-from symfc.proof.explain import notes, sequels
+from symfc.proof.explain import doubts, notes, sequels
 from symfc.proof.explain.steps import Explainer, refusal
 from symfc.proof.judge.bench import Bench
 from symfc.proof.judge.choosing import choose
@@ -35,11 +35,14 @@ def check(source: Source, outline: Outline) -> Findings:
     scopes = scopes_of(parts, holds)
     choices = [choose(scope, outline, gradients, casting) for scope in scopes]
     judged = [choice.judged for choice in choices]
+    explainers = [Explainer(page, words, choice) for choice in choices]
+    found = [explainer.steps() for explainer in explainers]
+    gaps = any(doubts.is_gap(step) for each in found for step in each.values())
     steps = {unread.span[0]: refusal(unread, page) for unread in page.refused}
-    for scope, choice in zip(scopes, choices, strict=True):
-        explained = _explained(Explainer(page, words, choice))
+    for scope, explainer, each in zip(scopes, explainers, found, strict=True):
+        settled = _with_sequels(doubts.of_scope(each, explainer.bench.is_guessed, gaps), explainer)
         signs = {part.sign for part in scope.parts}
-        steps |= {part.sign.start: step for part, step in explained.items() if part.sign in signs}
+        steps |= {part.sign.start: step for part, step in settled.items() if part.sign in signs}
     assumed = (each for pair in judged for each in notes.assumptions(*pair))
     noted = [
         *(each for pair in judged for each in notes.disagreements(*pair)),
@@ -52,9 +55,8 @@ def check(source: Source, outline: Outline) -> Findings:
     )
 
 
-def _explained(explainer: Explainer) -> dict[Part, Step]:
+def _with_sequels(steps: dict[Part, Step], explainer: Explainer) -> dict[Part, Step]:
     """The steps of one scope, each wrong one with the earlier mistake that it follows from."""
-    steps = explainer.steps()
     faulty = [
         part for part, step in steps.items() if isinstance(part, Claim) and step.verdict.faulty
     ]

@@ -81,7 +81,11 @@ class Linker:
 
     def derivative(self, node: Derivative, top: Node, bottom: Node) -> Node:
         rules = self.program.rules
-        if isinstance(bottom, Ref) and not bottom.indices and self._only_collects(bottom.key):
+        if (
+            isinstance(bottom, Ref)
+            and not bottom.indices
+            and self.program.roles.only_collects(bottom.key)
+        ):
             entries = rewrite(
                 rules[bottom.key].body,
                 lambda n: replace(node, bottom=n) if isinstance(n, Ref) else n,
@@ -89,13 +93,6 @@ class Linker:
             return self.link(entries)
         return replace(
             node, top=self.top(top), bottom=self.top(bottom) if bottom == top else self.link(bottom)
-        )
-
-    def _only_collects(self, key: Key) -> bool:
-        """Whether a name is a matrix of other names, which nothing is computed from."""
-        rule, roles = self.program.rules.get(key), self.program.roles
-        return (
-            rule is not None and isinstance(rule.body, tree.Matrix) and len(roles.below([key])) == 1
         )
 
     def top(self, node: Node) -> Node:

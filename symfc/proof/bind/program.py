@@ -61,6 +61,11 @@ class Program:
         )
         return {*sources, *roles.targets, *(key for key in roles.leaves if key in numbered)}
 
+    @property
+    def output_width(self) -> int:
+        shape = self.shapes[self.roles.output] if self.roles.output else ()
+        return max((size for size in shape if not self.batched or size != self.examples), default=1)
+
     @cached_property
     def varying(self) -> set[Key]:
         """All that depends on the example."""

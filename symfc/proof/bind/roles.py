@@ -190,6 +190,11 @@ class Roles:
             - layered
         )
 
+    def only_collects(self, key: Key) -> bool:
+        """Whether a name is a matrix or a set of other names, which nothing is computed from."""
+        listed = key in self.rules and isinstance(self.rules[key].body, tree.Matrix)
+        return listed and len(self.below([key])) == 1
+
     def below(self, keys: list[Key]) -> set[Key]:
         """These quantities, and all that are computed from them."""
         found = set(keys)

@@ -66,7 +66,7 @@ class Shapes:
         self._divisors: list[Key] = []
         indexed = (r for k in roles.order for r in roles.rules[k].body.find(Ref) if r.indices)
         self._ranks = {ref.key: len(ref.indices) for ref in indexed}
-        for key in roles.order:
+        for key in sorted(roles.order, key=roles.only_collects):
             self._define(key)
 
     def vector(self, width: Dim, other: Dim = ONE) -> Shape:

@@ -47,10 +47,11 @@ class Depth:
     first: int
     last: int
     names: frozenset[str] = frozenset()
+    hidden: frozenset[str] = frozenset()  # those of them that name the last but one: the N of N+1
 
     @property
     def values(self) -> dict[str, int]:
-        return dict.fromkeys(self.names, self.last)
+        return {name: self.last - (name in self.hidden) for name in self.names}
 
 
 def depth_of(
@@ -63,7 +64,8 @@ def depth_of(
     refs = [ref for node in nodes for ref in node.find(Ref) if ref.tags]
     tags = [r.tags[0] for r in refs if not layered or r.name in layered or r.base in customs.ERRORS]
     tags += [end for rule in rules for each in rule.ranges for end in each.ends if end]
-    names = _last_names(rules, tags)
+    hidden = _last_hidden_names(rules)
+    names = _last_names(rules, tags) | hidden
     first = _first_layer(rules, tags) if first is None else first
     highest = max((tag.offset for tag in tags if not tag.symbol), default=0)
     if any(GENERAL in rule.left.tags for rule in rules):
@@ -81,7 +83,7 @@ def depth_of(
         last = max(first + GENERAL_DEPTH + 2 * dotted, highest + 2 * (highest > first + 1))
     if layered and last > MAX_LAYERS:
         raise Undecided(f"a network may have {MAX_LAYERS} layers", code="limit")
-    return Depth(min(first, MAX_LAYERS), min(last, MAX_LAYERS), names)
+    return Depth(min(first, MAX_LAYERS), min(last, MAX_LAYERS), names, hidden)
 
 
 def _last_names(rules: list[Rule], tags: list[Tag]) -> frozenset[str]:
@@ -98,6 +100,14 @@ def _last_names(rules: list[Rule], tags: list[Tag]) -> frozenset[str]:
     customary = set(customs.LAST_LAYERS if lower else customs.LAST_LAYERS[:3])
     names = (customary | (at_top - variables)) & symbols
     return frozenset((names - rising) | ({"L"} - (rising if not lower else set())))
+
+
+def _last_hidden_names(rules: list[Rule]) -> frozenset[str]:
+    """N, where a layer N+1 is defined beside a general layer l."""
+    lefts = {tag for rule in rules for tag in rule.left.tags[:1] if tag.symbol}
+    general = {tag.symbol for tag in lefts} - set(customs.LAST_LAYERS)
+    beyond = {symbol for symbol, offset in lefts if offset == 1 and symbol.isupper()}
+    return frozenset(beyond - general if general else ())
 
 
 def _first_layer(rules: list[Rule], tags: list[Tag]) -> int:

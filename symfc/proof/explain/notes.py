@@ -13,6 +13,7 @@ from symfc.proof.bind.roles import Unit
 from symfc.proof.bind.terms import Call, Key
 from symfc.proof.judge import functions
 from symfc.proof.judge.bench import Bench
+from symfc.proof.judge.choosing import Judged
 from symfc.proof.judge.evaluating import Evaluator
 from symfc.proof.judge.running import run
 from symfc.proof.judge.tensors import Tensor
@@ -130,7 +131,7 @@ def _has_loss(program: Program, outline: Outline, evaluator: Evaluator) -> bool:
     return bool(np.isclose(values[0].data.mean(), values[1].data.mean()))
 
 
-def unreached(benches: list[tuple[Bench, Settings]]) -> Iterator[str]:
+def unreached(benches: list[Judged]) -> Iterator[str]:
     """With a layout: the parameters for which no right formula of the gradient was given."""
     wanted: dict[Key, None] = {}
     reached: set[Key] = set()

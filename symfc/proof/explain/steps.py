@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from symfc.network.catalogue import ACTIVATIONS, SOFTMAX
 from symfc.proof.bind.readings import Readings
 from symfc.proof.bind.statements import (
     Claim,
@@ -14,9 +13,10 @@ from symfc.proof.bind.statements import (
     Remark,
 )
 from symfc.proof.bind.stating import resolved
-from symfc.proof.bind.terms import Call, Ref
+from symfc.proof.bind.terms import Ref
 from symfc.proof.bind.unrolling import Absent
 from symfc.proof.bind.vocabulary import Vocabulary
+from symfc.proof.explain import doubts
 from symfc.proof.explain.edits import SHAPE_CODES, Edit, Editor
 from symfc.proof.explain.faults import counterexample
 from symfc.proof.judge.choosing import Choice
@@ -33,10 +33,7 @@ from symfc.proof.wording import figure, said
 
 WORK_PER_STEP = 160  # instances that the search for a repair may try
 WORK, WORK_PER_SIGN = 300, 20  # and in one scope; after that, a step gets a quarter as many
-MAX_UNEXPLAINED = 4  # equations that fail with no repair, before the reading itself is doubted
 _SET_ASIDE = "this definition does not fit the rest of the page, which is checked without it"
-_GUESSED = "this fails in the usual network, but the page may mean another: define its forward pass"
-_MISREAD = "this fails, but so does most of the page: its notation may have been misread"
 
 
 def refusal(unread: tree.Unreadable, page: Page) -> Step:
@@ -50,21 +47,14 @@ def refusal(unread: tree.Unreadable, page: Page) -> Step:
 class Explainer:
     def __init__(self, page: Page, words: Vocabulary, choice: Choice) -> None:
         self.page, self.words, self.spare = page, words, choice.spare
+        self.judged = choice.judged
         self.bench, self.settings = choice.judged
         self.repairs: dict[Claim, Edit] = {}
         self._budget = self.bench.work + WORK + WORK_PER_SIGN * len(self.bench.scope.parts)
 
     def steps(self) -> dict[Part, Step]:
-        """Where most claims fail for no cause that can be named, the reading is doubted."""
         parts = sorted(self.bench.scope.parts, key=lambda part: part.sign.start)
-        steps = {part: self._step(part) for part in parts}
-        held = sum(step.verdict == Verdict.CORRECT for step in steps.values())
-        unexplained = [part for part, step in steps.items() if _is_unexplained(step)]
-        mostly = len({part.statement for part in unexplained}) >= max(MAX_UNEXPLAINED, held)
-        if mostly or self.bench.is_guessed:
-            doubt = Undecided(_MISREAD if mostly else _GUESSED, code="misread")
-            steps |= {part: self._unchecked(part, doubt) for part in unexplained}
-        return steps
+        return {part: self._step(part) for part in parts}
 
     def agree(self, formula: tree.Node, claim: Claim) -> bool:
         """Whether a claim's right side equals another formula."""
@@ -111,7 +101,7 @@ class Explainer:
             for r in (*rig.program.rules.values(), *rig.program.givens)
             if r.source and r.source.sign == part.sign
         ]
-        for key in (rule.left.key for rule in rules):
+        for key in (r.left.key for r in rules if not rig.program.roles.only_collects(r.left.key)):
             value, needs = world.values.get(key), rig.program.roles.needs.get(key, [])
             if isinstance(value, Undecided) and not any(world.values[k] is value for k in needs):
                 return value
@@ -121,7 +111,8 @@ class Explainer:
         fault = outcome.fault
         if claim.premise and fault:
             return self._unchecked(claim, Undecided(_SET_ASIDE, code="definition"))
-        if claim.rebinds and fault or claim.defines and not outcome.refuted:
+        displayed = claim.defines and not isinstance(fault, Difference)
+        if displayed or (claim.rebinds and fault):
             return self._made(claim, Verdict.DEFINITION, message=_defines(claim, self.page))
         if fault is None:
             return self._made(
@@ -138,44 +129,9 @@ class Explainer:
                 if slope_only
                 else self._unchecked(claim, fault)
             )
-        if outcome.refuted and (doubt := self._doubt(claim, outcome)):
+        if outcome.refuted and (doubt := doubts.of_claim(claim, outcome, self.judged)):
             return self._unchecked(claim, doubt)
         return self._faulty(claim, outcome)
-
-    def _doubt(self, claim: Claim, outcome: Outcome) -> Undecided | None:
-        """Why a claim that fails may yet be what its author means."""
-        fault = outcome.fault
-        worked = isinstance(fault, Difference) and fault.given
-        if claim.sign.text == "∝" or (claim.sign.text == "≈" and not worked):
-            return Undecided(
-                f"the sides are not equal, and {claim.sign.text} is checked no further",
-                code="approximate",
-            )
-        if isinstance(fault, Mismatch) or not (
-            self.bench.rig(Readings(self.settings)).unspecified or claim.left.has(Call)
-        ):
-            return None
-        program = self.bench.rig(Readings(self.settings)).program
-        wide = program.roles.output is not None and program.shapes[program.roles.output] not in (
-            (1, 1),
-            (1, program.examples),
-            (program.examples, 1),
-        )
-        sloped = any(call.primes for call in claim.right.find(Call))
-        hidden = (
-            [] if sloped else [("activation", name) for name in ACTIVATIONS if name != "identity"]
-        )
-        for option, name in [*hidden, *[("output", SOFTMAX)] * wide]:
-            if (
-                not getattr(self.bench.outline, option)
-                and outcome_of(claim, self.bench.supposing(**{option: name}), self.settings).holds
-            ):
-                message = (
-                    f"this holds for {name}, but not for any function; "
-                    f"if {name} is meant, pass --{option} {name}"
-                )
-                return Undecided(message, code="needs-option")
-        return None
 
     def _faulty(self, claim: Claim, outcome: Outcome) -> Step:
         fault, span = outcome.fault, claim.statement.equation.spans[claim.at]
@@ -250,10 +206,6 @@ class Explainer:
             ) and outcome_of(replace(claim, right=right), self.bench, self.settings).holds:
                 return edit
         return None
-
-
-def _is_unexplained(step: Step) -> bool:
-    return step.verdict.faulty and not step.repair and step.code != "figure"
 
 
 def _right_figure(editor: Editor, fault: object) -> Edit:

@@ -58,7 +58,7 @@ class Casting:
             and not gradients.holds_gradient(tree.Add((each.members[0], member)), families)
         ]
         self.scored: set[str] = set()  # the names that a loss compares with the target
-        self._evidence: dict[str, Counter[Role]] = defaultdict(Counter)
+        self._evidence: dict[str, dict[Role, float]] = defaultdict(lambda: defaultdict(float))
         self._weigh()
         names = dict.fromkeys(ref.name for ref in self.refs if self._is_quantity(ref))
         self.roles = {name: role for name in names if (role := self._likeliest(name))}
@@ -223,8 +223,8 @@ class Casting:
         evidence = self._evidence[ref.name]
         computed = self.varied[ref.name] > 1 or max(evidence.values(), default=0) >= DEFINED - 2
         named = (ref.base in customs.TARGETS) + (ref.base not in _CUSTOMS[Role.ACTIVATION])
-        named -= 0.6 * (ref.name in self.varied)
-        return -1 if computed else 0.6 + named - 0.7 * ("{" in ref.base)
+        against = 0.6 * (ref.name in self.varied) + 0.7 * ("{" in ref.base)
+        return -1 if computed else 0.6 + named - against
 
 
 def _is_calculus(statement: Statement) -> bool:

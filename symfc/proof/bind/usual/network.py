@@ -12,7 +12,7 @@ from symfc.proof.bind.readings import Question, Readings
 from symfc.proof.bind.roles import Roles
 from symfc.proof.bind.scopes import Scope
 from symfc.proof.bind.sizing import Form, give_sizes
-from symfc.proof.bind.statements import Claim, Definition
+from symfc.proof.bind.statements import Claim, Definition, Part
 from symfc.proof.bind.survey import Survey
 from symfc.proof.bind.terms import Key, Ref, Sum, free_letters, free_tags, rewrite
 from symfc.proof.bind.unrolling import Absent, Depth, Rule, depth_of, instance
@@ -41,7 +41,7 @@ class UsualNetwork:
             for each in dict.fromkeys([*own.definitions, *standing])
             if casting.role(each.left) or (casting.is_loss(each.left) and not own_loss)
         }
-        self.restated = {
+        self.restated: dict[Part, Claim] = {
             claim: replace(claim, premise=True)
             for claim in own.claims
             if casting.role(claim.left) and (claim.left, claim.right) in casting.forward

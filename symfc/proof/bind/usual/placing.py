@@ -95,7 +95,7 @@ class Placing:
         plain = [r for r in casting.refs if not r.tags and casting.role(r) in _VALUES[:2]]
         layered = bool(self.home) or any(ref.tags for ref in casting.of(Role.WEIGHT))
         inner = {ref.name for ref in plain if self._may_be_hidden(ref)}
-        found = {}
+        found: dict[str, int] = {}
         for ref in plain:
             if ref.base in ("x", "X", "input") and casting.role(ref) == Role.ACTIVATION:
                 generic = len(ref.indices) > 1 or not (layered or named_layers(casting))

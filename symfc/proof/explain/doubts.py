@@ -1,0 +1,72 @@
+"""When a step that fails is not called wrong: the failure may be the reader's, not the author's."""
+
+from dataclasses import replace
+
+from symfc.network.catalogue import ACTIVATIONS, SOFTMAX
+from symfc.proof.bind.readings import Readings
+from symfc.proof.bind.statements import Claim, Part
+from symfc.proof.bind.terms import Call
+from symfc.proof.judge.choosing import Judged
+from symfc.proof.judge.outcomes import Difference, Outcome
+from symfc.proof.judge.tensors import Mismatch
+from symfc.proof.limits import Undecided
+from symfc.proof.verdicts import Step, Verdict
+
+MAX_UNEXPLAINED = 4  # equations that fail with no repair, before the reading itself is doubted
+_MOSTLY = "this fails, but so does most of the page: its notation may have been misread"
+_PARTLY = "this fails, but not all of the page was understood, and so this may be misread"
+_GUESSED = "this fails in the usual network, but the page may mean another: define its forward pass"
+
+
+def of_claim(claim: Claim, outcome: Outcome, judged: Judged) -> Undecided | None:
+    """Why a claim that is refuted may yet be what its author means."""
+    fault, sign = outcome.fault, claim.sign.text
+    worked = isinstance(fault, Difference) and fault.given
+    if sign == "∝" or (sign == "≈" and not worked):
+        message = f"the sides are not equal, and {sign} is checked no further"
+        return Undecided(message, code="approximate")
+    for option, name in () if isinstance(fault, Mismatch) else _open_options(claim, judged):
+        if Judged(judged.bench.supposing(**{option: name}), judged.settings).outcome(claim).holds:
+            message = f"this holds for {name}, but not for any function; "
+            return Undecided(
+                f"{message}if {name} is meant, pass --{option} {name}", code="needs-option"
+            )
+    return None
+
+
+def _open_options(claim: Claim, judged: Judged) -> list[tuple[str, str]]:
+    """The activations that the page may have in mind where it names none."""
+    rig, outline = judged.bench.rig(Readings(judged.settings)), judged.bench.outline
+    if not (rig.unspecified or claim.left.has(Call)):
+        return []
+    program = rig.program
+    wide = program.output_width > 1
+    sloped = any(call.primes for call in claim.right.find(Call))
+    hidden = [] if sloped or outline.activation else [n for n in ACTIVATIONS if n != "identity"]
+    outputs = [SOFTMAX] if wide and not outline.output else []
+    return [("activation", name) for name in hidden] + [("output", name) for name in outputs]
+
+
+def of_scope(steps: dict[Part, Step], guessed: bool, gaps: bool) -> dict[Part, Step]:
+    """A fault that no edit explains is asserted only of a page that is otherwise understood.
+
+    `guessed` says that the network is not the author's own; `gaps`, that some name is unknown.
+    """
+    unexplained = [part for part, step in steps.items() if _is_unexplained(step)]
+    held = sum(step.verdict == Verdict.CORRECT for step in steps.values())
+    mostly = len({part.statement for part in unexplained}) >= max(MAX_UNEXPLAINED, held)
+    message = _MOSTLY if mostly else _GUESSED if guessed else _PARTLY if gaps else None
+    return steps | {part: _doubted(steps[part], message) for part in unexplained if message}
+
+
+def is_gap(step: Step) -> bool:
+    """Whether a step shows that a name or a definition of the page was not understood."""
+    return step.code in ("definition", "undefined")
+
+
+def _is_unexplained(step: Step) -> bool:
+    return step.verdict.faulty and not step.repair and step.code != "figure"
+
+
+def _doubted(step: Step, message: str) -> Step:
+    return replace(step, verdict=Verdict.UNCHECKED, message=message, code="misread")
