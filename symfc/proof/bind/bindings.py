@@ -7,6 +7,7 @@ from symfc.proof.bind.statements import (
     Binding,
     Part,
     Statement,
+    families,
 )
 from symfc.proof.bind.stating import Context
 from symfc.proof.bind.terms import (
@@ -42,6 +43,20 @@ class Binder:
         insists = statement.equation.signs[at - 1].text in (":=", "=:")
         if insists or (name.family not in self.context.seen and name.base not in customs.ERRORS):
             yield Binding(statement, at, name, left)
+
+    def closing(self, statement: Statement, at: int) -> Binding | None:
+        """∂E/∂z = … = g names g, if that is where g first appears."""
+        first, name = statement.members[0], statement.members[at]
+        if not isinstance(name, Ref) or at < max(2, len(statement.members) - 1):
+            return None
+        met = self.context.seen | families(*statement.members[:at])
+        if name.family in met or name.family not in self.context.gradients:
+            return None
+        meaning = gradients.collapsed(first)
+        if meaning is None or name.base in customs.ERRORS:
+            return None
+        self.bound.append(name)
+        return Binding(statement, at, name, meaning)
 
     def _is_astray(self, name: Ref, meaning: Node) -> bool:
         """Whether a derivative is of other layers, or of a formula, and so defines no name."""

@@ -110,8 +110,12 @@ class Numbering(Concordance):
             return min(filter(None, map(self._leading_numbers, self.uses[base])), default=lettered)
         if not forward and (self.is_matrix(base) or _is_layered(first)):
             return 0
+        if self._is_summed_in_its_layer(base, first):
+            return 0
         whole = bool(forward) and not _is_scripted(forward[0])
-        if first.dotted or (whole and not self._is_numbered_layer(first)):
+        if first.dotted or (
+            whole and not self._is_numbered_layer(first) and not self._is_next_layer(first)
+        ):
             return 0  # z = W x + b may also be a sketch, and z₁ = W₁ x + b₁ the network
         return self._leading_numbers(first)
 
@@ -168,6 +172,18 @@ class Numbering(Concordance):
             bool(uses[0].defined and self._leading_numbers(uses[0]) and self._leading_numbers(use))
             and not entries
         )
+
+    def _is_next_layer(self, use: Use) -> bool:
+        """Whether a parameter's number is all that tells it from the first: W x, then W₂ a."""
+        left, *others = self.equations[use.equation]
+        values = [each for each in (left, *others) if each.base not in customs.PARAMETERS]
+        whole = len(values) > 1 and not any(each.texts("_", *WRITTEN) for each in values)
+        return use.base in customs.PARAMETERS and use.forward and left.defined and whole
+
+    def _is_summed_in_its_layer(self, base: str, first: Use) -> bool:
+        """Whether a₁ᵐ is an entry, since a sum runs over the subscript of a layer's a."""
+        general = any(item.position == "^" and self.letters.is_layer(item) for item in first.items)
+        return general and any(use.summed & set(use.subscripts) for use in self.uses[base])
 
     def _lists_entries(self, use: Use) -> bool:
         """Whether a use is an entry in the display of a matrix, or of a name in the other case."""

@@ -81,9 +81,9 @@ def scopes_of(parts: list[Part], holds: Holds) -> list[Scope]:
             part = _bind(part, bound)
         scopes[-1].parts.append(part)
     if len(scopes) > 1:
+        _share_definitions(scopes)
         _send_claims_home(scopes)
         _share_givens(scopes)
-        _share_definitions(scopes)
     return scopes
 
 

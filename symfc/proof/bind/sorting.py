@@ -21,6 +21,7 @@ from symfc.proof.bind.stating import Context, share_a_value, statements_of
 from symfc.proof.bind.terms import (
     Call,
     Ref,
+    Sum,
 )
 from symfc.proof.bind.vocabulary import Vocabulary
 from symfc.proof.bind.worked.analogies import completed
@@ -83,6 +84,7 @@ class _Sorter:
         for at in range(first + 1, stop):
             if at not in done:
                 implied = self._function(statement, at) or self._argument(statement, at)
+                implied = implied or self.binder.closing(statement, at)
                 yield implied or Claim(statement, at, left, members[at], kind)
 
     def _opening(self, statement: Statement, first: int, stop: int) -> Iterator[Part]:
@@ -94,6 +96,8 @@ class _Sorter:
         total = getattr(left, "mark", "") == "Δ" or getattr(left, "base", "") in (r"\Delta", "v")
         if total and right == tree.Number("0") and stop == at + 1:
             yield Remark(statement, at, "starts a sum at zero")
+        elif _describes_targets(left, right):
+            yield Remark(statement, at, "states a condition on the targets")
         elif update := updating.update_of(left, right, self.context):
             yield Claim(statement, at, update[0], right, update[1])
         elif isinstance(left, Ref) and left.family in self.context.gradients:
@@ -164,6 +168,13 @@ class _Sorter:
         return name.family not in families(start) and (
             awaited or name.family not in self.context.seen
         )
+
+
+def _describes_targets(left: Node, right: Node) -> bool:
+    """Σ y_k = 1 says what the data are like."""
+    refs = left.find(Ref)
+    targets = len(refs) == 1 and refs[0].base in ("y", "Y", "t", "T")
+    return isinstance(left, Sum) and targets and right in (tree.Number("0"), tree.Number("1"))
 
 
 def _given_together(

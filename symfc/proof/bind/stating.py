@@ -1,6 +1,6 @@
 """Resolve each equation, tie conditions to it, and note what the whole document defines."""
 
-from symfc.proof.bind import gradients, sums
+from symfc.proof.bind import customs, gradients, sums
 from symfc.proof.bind.conditions import condition_of
 from symfc.proof.bind.resolving import resolve
 from symfc.proof.bind.statements import (
@@ -16,11 +16,13 @@ from symfc.proof.bind.terms import (
     Ref,
     free_letters,
     free_tags,
+    rewrite,
 )
 from symfc.proof.bind.vocabulary import Vocabulary
 from symfc.proof.bind.worked import numerals
 from symfc.proof.parse import tree
 from symfc.proof.parse.equations import EQUALS, Equation
+from symfc.proof.parse.spelling import PRIME
 from symfc.proof.parse.tree import Node
 
 
@@ -53,6 +55,7 @@ def statements_of(
                 statement.members.append(
                     resolved(member, next(iter(statement.members), None), words)
                 )
+            statement.members = _with_argument(statement.members)
             used = {symbol for member in statement.members for symbol in free_tags(member)}
             statement.ranges = [each for each in standing.values() if each.letter in used]
             statements.append(statement)
@@ -77,7 +80,7 @@ class Context:
 
     def __init__(self, statements: list[Statement]) -> None:
         chains = [s.members for s in statements if s.equation.signs[0].text in EQUALS]
-        self.gradients = gradients.names_in(chains)
+        self.gradients = gradients.names_in([each for c in chains for each in _with_ends(c)])
         forward = [c[:2] for c in chains if self.is_forward(*c[:2]) and not share_a_value(c)]
         named = [(left, body) for left, body in forward if isinstance(left, Ref)]
         self.computed = {
@@ -98,6 +101,31 @@ class Context:
         self.seen |= families(*statement.members)
         renewed = getattr(statement.members[0], "renewed", False)
         self.derived |= renewed or not self.is_forward(*statement.members)
+
+
+def _with_ends(chain: list[Node]) -> list[list[Node]]:
+    """A chain, and its two ends if it may be naming a derivative: ∂E/∂z = … = g."""
+    whole = gradients.collapsed(chain[0]) if len(chain) > 2 else None
+    return [chain, [whole, chain[-1]]] if whole and isinstance(chain[-1], Ref) else [chain]
+
+
+def _with_argument(members: list[Node]) -> list[Node]:
+    """σ′ = σ(1 − σ) speaks of σ at any x; a function of its own value is a product with it."""
+    slope = members[0]
+    if not isinstance(slope, Ref) or slope != Ref(f"{slope.base} {PRIME}"):
+        return members
+    value, x = Ref(slope.base), (Ref("any x"),)
+    if slope.base not in customs.FUNCTIONS or set(members[1].find(Ref)) != {value}:
+        return members
+
+    def applied(node: Node) -> Node:
+        if isinstance(node, Call) and node.name == value.name:
+            return tree.product([Call(value.name, x), *node.arguments]).having(span=node.span)
+        if node in (value, slope):
+            return Call(value.name, x, primes=int(node == slope), span=node.span)
+        return node
+
+    return [rewrite(member, applied) for member in members]
 
 
 def share_a_value(members: list[Node]) -> bool:

@@ -38,6 +38,28 @@ class Vocabulary(Applying, Numbering):
         return bool(primed) and not own and not slope
 
     @remembered
+    def has_index_above(self, base: str) -> bool:
+        """Whether a bare letter above a name counts its units, as the i of Σ xⁱ w_{ij} does."""
+        if any(self.letters.indices & set(use.texts("_", LETTER)) for use in self.uses[base]):
+            return False
+        for use in self.uses[base]:
+            above = {i.text for i in use.items if i.position == "^" and not i.bracket}
+            above &= self._weighed - self.letters.layers["^"]
+            if above:
+                return True
+        return False
+
+    @cached_property
+    def _weighed(self) -> set[str]:
+        """The letters of each weight that a sum joins to a name with one of them above."""
+        found: set[str] = set()
+        for uses in self.equations.values():
+            above = {c for use in uses for c in use.texts("^", LETTER) if c in use.summed}
+            pairs = (set(u.subscripts) for u in uses if u.forward and len(u.subscripts) == 2)
+            found.update(*(pair for pair in pairs if pair & above))
+        return found
+
+    @remembered
     def counts_examples(self, base: str) -> frozenset[str]:
         """The subscripts of a loss that its formula does not have: the n of Eₙ."""
         found: set[str] = set()
