@@ -1,4 +1,4 @@
-"""Worked numbers and named scalars: what their figures leave unsaid is read, and slips still show."""
+"""Worked numbers and named scalars: what figures leave unsaid is read, and slips still show."""
 
 import pytest
 

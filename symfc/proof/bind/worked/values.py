@@ -42,7 +42,8 @@ class _Example:
         definitions = [part for part in parts if type(part) is Definition]
         self.used = {ref for each in definitions for ref in each.body.find(Ref)}
         self.mentioned = set(names_of(parts))
-        self.unit_by_unit = any(map(self._sums_figures, parts))
+        weighted = any(ref.base in customs.WEIGHTS for ref in self.used)
+        self.unit_by_unit = not weighted and any(map(self._sums_figures, parts))
         self.slopes: set[Node] = set()  # what the gradients so far have come to
         self.formulas: dict[tuple[Node, Kind], list[Node]] = defaultdict(list)
         for each in reversed(definitions):  # figures may come before their formula
@@ -96,7 +97,8 @@ class _Example:
 
     def _entries(self, whole: Ref, figures: Node) -> Iterator[Pair]:
         """x = [2, 3] gives x₁ and x₂, where the forward pass has no x and works entry by entry."""
-        if not isinstance(figures, tree.Matrix) or whole in self.used:
+        arrays = {(whole.name, len(whole.tags)), (customs.twin(whole.name), len(whole.tags))}
+        if not isinstance(figures, tree.Matrix) or any(ref.family in arrays for ref in self.used):
             return
         small = customs.twin(whole.name) if customs.is_capital(whole.name) else whole.name
         depth = len(whole.tags)
