@@ -146,7 +146,7 @@ class Numbering(Concordance):
                 others = self.equations[use.equation]
                 weights = [u for u in others if u.base in customs.WEIGHTS and not u.defined]
                 several = len({u.items for u in weights if u.texts("_", NUMBER)}) > 1
-                if several and self._numbered(weights[0].base):
+                if several and self._numbered(weights[0].base) >= self._places(weights[0]) > 0:
                     return use
         return None
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from symfc.proof.bind import customs
-from symfc.proof.bind.statements import Definition, Given, Part
+from symfc.proof.bind.statements import Claim, Definition, Given, Kind, Part
 from symfc.proof.bind.terms import Call, Power, Ref
 from symfc.proof.bind.worked import numerals
 from symfc.proof.bind.worked.ledger import Ledger
@@ -21,8 +21,10 @@ def with_formulas(parts: list[Part], gradients: set[str]) -> list[Part]:
         if isinstance(part, Given) and part.silent:
             ledger.known.setdefault(part.left, part.body)
     recovery, found = _Recovery(ledger), []
+    updated = False  # from then on, figures are those of other weights
     for part in parts:
-        if isinstance(part, Given) and _lacks_formula(part, ledger):
+        updated |= isinstance(part, Claim) and part.kind == Kind.UPDATE and not part.right.has(Ref)
+        if not updated and isinstance(part, Given) and _lacks_formula(part, ledger):
             formula = recovery.formula(part.left, part.body)
             if formula.has(Ref):
                 part = Definition(part.statement, part.at, part.left, formula, recovered=True)
@@ -125,7 +127,7 @@ class _Recovery:
 
     def _having(self, figure: Node, names: list[Ref]) -> list[Ref]:
         valued = (name for name in names if name in self.known and name not in self.taken)
-        return [name for name in valued if numerals.agree(self.known[name], figure)]
+        return [n for n in valued if not n.indices and numerals.agree(self.known[n], figure)]
 
     def _leaves(self, bases: frozenset[str]) -> list[Ref]:
         return [name for name in self.known if name.base in bases and name not in self.results]
