@@ -1,9 +1,10 @@
 """Dots in a product: a run of layers that repeats, or the derivative that bridges two others."""
 
+from collections import Counter
 from dataclasses import replace
 
 from symfc.proof.bind.roles import Roles
-from symfc.proof.bind.terms import Call, Ref, Tag, rewrite
+from symfc.proof.bind.terms import Call, Ref, Tag, free_letters, rewrite
 from symfc.proof.bind.unrolling import Absent
 from symfc.proof.parse import tree
 from symfc.proof.parse.tree import Derivative, Dots, Node, Product
@@ -62,6 +63,22 @@ def _shifted(node: Node, by: int) -> Node:
         return replace(part, tags=(Tag("", part.tags[0].offset + by), *part.tags[1:]))
 
     return rewrite(node, shift)
+
+
+def is_chain_rule(left: Node, right: Node) -> bool:
+    """Whether a claim is the chain rule as such: dz/dx = dz/dy · dy/dx, in any order."""
+    links = [each for each in tree.factors_of(right) if isinstance(each, Derivative)]
+    if not isinstance(left, Derivative) or len(links) < max(2, len(tree.factors_of(right))):
+        return False
+    tops = Counter(_letter(node) for node in (left.bottom, *(link.top for link in links)))
+    bottoms = Counter(_letter(node) for node in (left.top, *(link.bottom for link in links)))
+    return tops == bottoms and None not in tops
+
+
+def _letter(node: Node) -> str | None:
+    """The name of a bare variable, or of the function in g(x)."""
+    plain = isinstance(node, Ref | Call) and not node.tags and not free_letters(node)
+    return node.name if isinstance(node, Ref | Call) and plain else None
 
 
 def bridged(node: Node, roles: Roles) -> Node:

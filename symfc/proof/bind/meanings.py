@@ -74,7 +74,9 @@ def _quantity(ref: Ref, kind: str, linker: "Linker") -> Key:
     """The quantity whose gradient an undefined name is: the one with the same labels, if any."""
     units = _candidates(kind, linker.program)
     alike = _at_level(ref, units, linker) or _at_layer(ref, units, linker) or _labelled(ref, units)
-    options = [unit.output for unit in alike or reversed(units)][:MAX_OPTIONS]
+    named = _named_after(ref, linker.program) if kind == SUM else []
+    found = [*named, *(unit.output for unit in alike or reversed(units))]
+    options = list(dict.fromkeys(found))[:MAX_OPTIONS]
     if not options:
         raise Undecided(f"{spoken(ref.name)} is not defined", ref.span, "undefined")
     if len(options) == 1:
@@ -83,6 +85,14 @@ def _quantity(ref: Ref, kind: str, linker: "Linker") -> Key:
     answers = (Answer(at, f"{name} belongs to {spoken_key(key)}") for at, key in enumerate(options))
     whose = "whose", ref.name if alike else ref.key, len(options)
     return options[linker.chosen[Question(whose, tuple(answers))]]
+
+
+def _named_after(ref: Ref, program: Program) -> list[Key]:
+    """The z of δ_z, and the a₁ of δ_{a₁}."""
+    name, _, number = ref.name.partition(" ")[2].partition("_")
+    key = name, (int(number),) if number.isdigit() else ref.key[1]
+    key = program.aliases.get(key, key)
+    return [key] if key in program.rules else []
 
 
 def _candidates(kind: str, program: Program) -> list[Unit]:

@@ -191,6 +191,8 @@ class Shapes:
         if key in roles.inputs or (like is None and not roles.is_constant(key)):
             data = self.batched and (key in roles.inputs or not (rank or key in roles.weights))
             return self.vector(Dim() if self.vectors or rank else ONE, self.batch if data else ONE)
+        if rank and key in roles.targets and self.batched and roles.output in self.of:
+            return self.of[roles.output]
         if rank:
             return self.vector(Dim())
         if like is None or roles.is_constant(key):

@@ -78,14 +78,10 @@ class Survey:
 
     @cached_property
     def multiplies_jacobians(self) -> bool:
-        """Whether Jacobians or Σ′ are spoken of, and no slope is multiplied entry by entry."""
+        """Whether no slope is multiplied entry by entry, so that σ′ may be a diagonal matrix."""
         products = (node for node in self.nodes if isinstance(node, tree.Product))
-        if any({"⊙", "*"} & set(p.signs) and any(c.primes for c in p.find(Call)) for p in products):
-            return False
-        capital = any(
-            isinstance(n, Call) and n.primes and customs.is_capital(n.name) for n in self.nodes
-        )
-        return capital or bool(set(self.tops) & self.bottoms)
+        entrywise = (each for each in products if {"⊙", "*"} & set(each.signs))
+        return not any(call.primes for each in entrywise for call in each.find(Call))
 
     @cached_property
     def numbered_examples(self) -> bool:

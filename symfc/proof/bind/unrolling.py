@@ -74,7 +74,9 @@ def depth_of(
         last = first + layers
     elif rules and not layered:
         last = max((r.left.tags[0].offset for r in rules if r.left.tags), default=highest)
-    elif highest > first + 1 and not any(tag.symbol in names for tag in tags):
+    elif highest > first + 1 and (
+        _ends_at(highest, rules) or not any(tag.symbol in names for tag in tags)
+    ):
         last = highest
     else:
         dotted = any(
@@ -84,6 +86,13 @@ def depth_of(
     if layered and last > MAX_LAYERS:
         raise Undecided(f"a network may have {MAX_LAYERS} layers", code="limit")
     return Depth(min(first, MAX_LAYERS), min(last, MAX_LAYERS), names, hidden)
+
+
+def _ends_at(number: int, rules: list[Rule]) -> bool:
+    """Whether the output or the loss is made of this layer, and none of a general last one."""
+    bodies = (rule.body for rule in rules if not rule.left.tags)
+    tags = {tag for body in bodies for ref in body.find(Ref) for tag in ref.tags[:1]}
+    return Tag("", number) in tags and not any(tag.symbol for tag in tags)
 
 
 def _last_names(rules: list[Rule], tags: list[Tag]) -> frozenset[str]:

@@ -55,11 +55,12 @@ def choose(scope: Scope, outline: Outline, gradients: set[str], casting: Casting
     gained = {claim for claim, twin in twins.items() if usual.outcome(twin).holds}
     lost = own.holding(claims) - gained
     settled = sum(usual.outcome(twins[claim]).decided for claim in undecided)
+    premises = list(network.premises.values())
+    agrees = len(usual.holding(premises)) == len(premises)
     if broken and (len(gained & doubtful), settled) > (len(lost), 0):
         kept = (claim for claim in lost if not usual.outcome(twins[claim]).decided)
         return Choice(usual, {claim.sign: own.outcome(claim) for claim in kept})
-    premises = list(network.premises.values())
-    agreed = undecided & gained if len(usual.holding(premises)) == len(premises) else ()
+    agreed = undecided & gained if agrees else ()
     return Choice(own, {claim.sign: _in_usual(usual.outcome(twins[claim])) for claim in agreed})
 
 

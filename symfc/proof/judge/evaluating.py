@@ -28,6 +28,7 @@ from symfc.proof.parse import tree
 from symfc.proof.parse.tree import Node
 
 Value = Tensor | Jacobian
+_ANY_EXTENT = 3  # of a letter in a formula with no names, such as that of the Kronecker δ
 
 
 class Evaluator:
@@ -238,16 +239,11 @@ class Evaluator:
         letter, offset = node.tag
         if not letter:
             return number(offset)
-        count = self.extent(letter) or next(
-            (
-                n
-                for o in near
-                if isinstance(o, terms.Letter) and o.tag.symbol and (n := self.extent(o.tag.symbol))
-            ),
-            None,
-        )
-        if count is None:
+        others = [o.tag.symbol for o in near if isinstance(o, terms.Letter) and o.tag.symbol]
+        count = next(filter(None, map(self.extent, (letter, *others))), None)
+        if count is None and any(node.has(Ref) for node in self.context):
             raise Undecided(f"nothing shows what {letter} runs over", node.span, "undefined")
+        count = count or _ANY_EXTENT
         return Tensor(
             np.arange(1.0 + offset, count + 1 + offset).reshape(1, count, 1, 1), (letter,)
         )

@@ -54,6 +54,7 @@ def compute(world: World, keys: list[Key]) -> None:
     evaluator = evaluator_of(world)
     for key in keys:
         rule = world.program.rules[key]
+        evaluator.context = (rule.body,)
         try:
             value = _stored(evaluator.tensor(rule.body), rule, evaluator)
             world.values[key] = world.adjusted(key, value)

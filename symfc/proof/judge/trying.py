@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+from symfc.proof.bind import customs
+from symfc.proof.bind.chains import is_chain_rule
 from symfc.proof.bind.levels import LEVEL
 from symfc.proof.bind.linking import Linker
 from symfc.proof.bind.readings import Readings
@@ -40,6 +42,8 @@ class _Attempt:
 
     def outcome(self) -> Outcome:
         claim = self.claim
+        if is_chain_rule(claim.left, claim.right) and self._is_aside(claim):
+            return Outcome(evidence="is the chain rule, in names that are not the network's")
         if claim.kind in (Kind.UPDATE, Kind.STEP) and (head := self._head_of_update()):
             return self._everywhere(replace(claim, left=head, kind=Kind.EQUAL), updating=True)
         if _has_branches_in_words(claim.right):
@@ -56,6 +60,12 @@ class _Attempt:
                 else outcome
             )
         return outcome
+
+    def _is_aside(self, claim: Claim) -> bool:
+        """Whether a claim speaks of no loss or parameter, and of a name that is not defined."""
+        refs = [*claim.left.find(Ref), *claim.right.find(Ref)]
+        network = any(ref.base in customs.LOSSES | customs.PARAMETERS for ref in refs)
+        return not network and not all(self.program.knows(ref.key) for ref in refs)
 
     def _head_of_update(self) -> Node | None:
         """The first earlier member that is a right update; the later ones must equal it."""

@@ -46,7 +46,9 @@ class Joiner:
     def _open(self, tokens: list[Token]) -> None:
         """Begin an equation. A remark or a condition beside one does not become the main one."""
         condition = _is_of_letter(tokens) and len(tokens) <= _LONGEST_CONDITION
-        self.main = self.main if self.row and (self.words or condition) else tokens
+        aside = self.row and (self.words or condition)
+        on_indices = len(tokens) == 3 and {tokens[0].text, tokens[2].text} <= set("ijk")
+        self.main = self.main if aside or on_indices else tokens
         self.chains.append((tokens, self.row))
         self.last, self.row = tokens, True
 

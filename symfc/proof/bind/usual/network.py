@@ -8,7 +8,7 @@ from symfc.network import Layer, Outline
 from symfc.proof.bind import building, customs, readings, tidying
 from symfc.proof.bind.levels import GENERIC_DEPTH, LEVEL
 from symfc.proof.bind.program import Program
-from symfc.proof.bind.readings import Question, Readings
+from symfc.proof.bind.readings import Readings
 from symfc.proof.bind.roles import Roles
 from symfc.proof.bind.scopes import Scope
 from symfc.proof.bind.sizing import Form, give_sizes
@@ -23,7 +23,6 @@ from symfc.proof.parse import tree
 from symfc.proof.parse.tree import Node
 
 TARGET: Key = (NAMES[Role.TARGET], ())
-_OVERRULING = 1.5  # how many more claims must hold in another orientation than the one defined
 
 
 class UsualNetwork:
@@ -57,7 +56,7 @@ class UsualNetwork:
     def build(self, survey: Survey, outline: Outline, chosen: Readings) -> Program:
         first, lag = chosen[readings.NUMBERING] if self._tagged else (0, 0)
         depth = self._depth(survey, outline, first, lag)
-        plan = Plan(chosen[self._orientation], lag, self._bias(chosen), mask_of(self.casting))
+        plan = Plan(self._orientation(chosen), lag, self._bias(chosen), mask_of(self.casting))
         placing = Placing(self.casting, self.lettering, depth, plan.orientation == readings.COLUMNS)
         aliases = _aliases(placing, lag)
         rules = self._losses(placing, aliases)
@@ -92,20 +91,13 @@ class UsualNetwork:
         weights = [ref for ref in self.casting.of(Role.WEIGHT) if ref.indices]
         return any(len({(r.name, r.indices) for r in refs}) > 1 for refs in (errors, weights))
 
-    @cached_property
-    def _orientation(self) -> Question:
-        """The first weighted sum makes its own orientation the usual one."""
+    def _orientation(self, chosen: Readings) -> str:
+        """That of the first weighted sum that is defined. Claims never overrule it."""
         for each in self.definitions:
             inside = argument_of(each.body) or each.body
             if affine := self.casting.affine(inside):
-                shown = _orientation_of(affine.weight, affine.entering, inside)
-                answers = [
-                    answer._replace(cost=_OVERRULING * (answer.value != shown))
-                    for answer in readings.ORIENTATION.answers
-                ]
-                answers.sort(key=lambda answer: answer.cost)
-                return Question("orientation", tuple(answers[: 3 if affine.weight.indices else 1]))
-        return readings.ORIENTATION
+                return _orientation_of(affine.weight, affine.entering, inside)
+        return chosen[readings.ORIENTATION]
 
     def _bias(self, chosen: Readings) -> str:
         """How the definitions bring in the bias; where they have none, a step may leave it out."""
