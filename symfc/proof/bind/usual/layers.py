@@ -77,8 +77,11 @@ def layer_rules(number: int, layer: Layer, activation: Node, plan: Plan) -> list
     return [*rules, Rule(at(NAMES[Role.ACTIVATION]), output)]
 
 
-def activation_at(number: int, definitions: list[Definition], placing: Placing) -> Node:
-    """The latest activation defined for this layer, else for any layer, else an unspecified one."""
+def activation_at(number: int, definitions: list[Definition], placing: Placing, told: bool) -> Node:
+    """The latest activation defined for this layer, else for any layer, else an unspecified one.
+
+    If the options have `told` the output's, no other layer's is taken for it.
+    """
     casting, last = placing.casting, number == placing.depth.last
     linear = any(casting.roles.get(name) == Role.SUM for name in casting.scored)
     if last and linear:
@@ -88,7 +91,9 @@ def activation_at(number: int, definitions: list[Definition], placing: Placing) 
         for at, each in enumerate(definitions)
         if (formula := _formula(each, casting)) is not None
     ]
-    usable = [each for each in found if each[0] and (last or not _is_for_outputs(each))]
+    usable = [
+        each for each in found if each[0] > (last and told) and (last or not _is_for_outputs(each))
+    ]
     formula = max(usable, key=lambda each: each[:2])[2] if usable else _unspecified(casting)
     tagged = isinstance(formula, Call) and formula.tags
     return formula.having(tags=(Tag("", number),)) if tagged else formula

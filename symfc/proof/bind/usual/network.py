@@ -1,5 +1,6 @@
 """Build the usual network as a program, in which the author's names are aliases."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
@@ -20,7 +21,7 @@ from symfc.proof.bind.usual.casting import Casting, Role, argument_of
 from symfc.proof.bind.usual.layers import NAMES, Plan, activation_at, layer_rules, mask_of
 from symfc.proof.bind.usual.placing import Lettering, Placing, named_layers
 from symfc.proof.parse import tree
-from symfc.proof.parse.tree import Node
+from symfc.proof.parse.tree import Derivative, Node
 
 TARGET: Key = (NAMES[Role.TARGET], ())
 
@@ -34,6 +35,8 @@ class UsualNetwork:
         later = [p for p in own.everything if type(p) is Definition and p.left.name not in defined]
         every = [*later[::-1], *own.definitions]
         self.definitions = [each for each in every if own_loss or not casting.is_loss(each.left)]
+        if not any(casting.is_loss(each.left) for each in self.definitions) and own_loss:
+            self.definitions += list(_spelt_out(own.everything, casting))[:1]
         standing = [part for part in own.parts if type(part) is Definition]
         self.premises = {
             each: _as_premise(each)
@@ -62,7 +65,7 @@ class UsualNetwork:
         rules = self._losses(placing, aliases)
         for number in range(depth.first + 1, depth.last + 1):
             layer = outline.layers[number - depth.first - 1] if outline.layers else Layer(1)
-            activation = activation_at(number, self.definitions, placing)
+            activation = activation_at(number, self.definitions, placing, bool(outline.output))
             rules |= {rule.left.key: rule for rule in layer_rules(number, layer, activation, plan)}
         varied = survey.bottoms | {name for role, name in NAMES.items() if role != Role.TARGET}
         program = Program(Roles(rules, survey.tops, varied), depth, placing, aliases)
@@ -160,6 +163,16 @@ class UsualNetwork:
         return Form(
             survey.vectors or indexed or bool(outline.layers), batched, wide and not batched
         )
+
+
+def _spelt_out(parts: list[Part], casting: Casting) -> Iterator[Definition]:
+    """The loss that ∂E/∂w = ∂/∂w ½Σ(t − y)² shows, where no definition gives it."""
+    for claim in (part for part in parts if isinstance(part, Claim)):
+        match claim.left, claim.right:
+            case Derivative(Ref() as loss, bottom), Derivative(formula, other) if bottom == other:
+                scores = any(casting.role(ref) == Role.TARGET for ref in formula.find(Ref))
+                if scores and casting.is_loss(loss) and not formula.has(Derivative):
+                    yield Definition(claim.statement, claim.at, loss, formula)
 
 
 def _as_premise(definition: Definition) -> Claim:
