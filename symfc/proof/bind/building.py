@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from symfc.network import Outline
-from symfc.proof.bind import completion, mending, sums, tidying
+from symfc.proof.bind import completion, sums, tidying
 from symfc.proof.bind.levels import Levels
 from symfc.proof.bind.program import Program
 from symfc.proof.bind.readings import Readings
@@ -25,12 +25,11 @@ def build(survey: Survey, outline: Outline, chosen: Readings) -> Program:
     definitions = [with_implied_sums(each) for each in survey.scope.definitions]
     levels = Levels(definitions)
     patterns = [Rule(*levels.placed(each), each if each.at else None) for each in definitions]
-    patterns += completion.missing_activations(patterns, survey)
     depth = depth_of(patterns, survey.members, len(outline.layers))
     rules = tidying.with_twins(tidying.with_named_sums(unroll(patterns, depth)))
     aliases = tidying.take_aliases(rules)
     program = Program(Roles(rules, survey.tops, survey.bottoms), depth, levels, aliases)
-    mends = mending.join_layers, mending.join_loss, mending.add_output
+    mends = completion.join_loss, completion.add_output
     complete(program, survey, outline, mends)
     give_sizes(program, survey, outline, form_of(program, survey, outline))
     return program
@@ -42,7 +41,7 @@ def complete(
     """Add the author's functions and values, and what the options give."""
     depth = program.depth
     program.functions = _functions(survey, depth)
-    for mend in (*mends, mending.apply_options, mending.add_loss):
+    for mend in (*mends, completion.apply_options, completion.add_loss):
         if mend(program, survey, outline):
             program.roles = Roles(program.rules, survey.tops, program.roles.bottoms)
     program.givens = [

@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from symfc.proof.bind import chains, completion, customs, meanings, readings, stand_ins
+from symfc.proof.bind.completion import is_unspecified, with_option
 from symfc.proof.bind.conditions import decided
-from symfc.proof.bind.mending import is_unspecified, with_option
 from symfc.proof.bind.program import Program
 from symfc.proof.bind.readings import Answer, Question, Readings
 from symfc.proof.bind.roles import base

@@ -83,7 +83,7 @@ def depth_of(
             tree.Dots() in p.factors for node in mentioned for p in node.find(tree.Product)
         )
         last = max(first + GENERAL_DEPTH + 2 * dotted, highest + 2 * (highest > first + 1))
-    if layered and last > MAX_LAYERS:
+    if (layered or not rules) and last > MAX_LAYERS:
         raise Undecided(f"a network may have {MAX_LAYERS} layers", code="limit")
     return Depth(min(first, MAX_LAYERS), min(last, MAX_LAYERS), names, hidden)
 

@@ -6,8 +6,8 @@ from functools import cached_property
 from symfc.network import Outline
 from symfc.proof.bind import readings
 from symfc.proof.bind.building import Builder, build
+from symfc.proof.bind.completion import is_unspecified
 from symfc.proof.bind.instances import Opener
-from symfc.proof.bind.mending import is_unspecified
 from symfc.proof.bind.program import Program
 from symfc.proof.bind.readings import Readings, Settings
 from symfc.proof.bind.scopes import Scope

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from enum import Enum, auto
 from typing import NamedTuple
 
-from symfc.proof.bind import customs, gradients
+from symfc.proof.bind import customs, gradients, readings
 from symfc.proof.bind.roles import bare
 from symfc.proof.bind.statements import Statement
 from symfc.proof.bind.terms import Call, Marked, Power, Ref, Select, Sum
@@ -49,6 +49,12 @@ class Casting:
         varied += [node.operand for node in self.nodes if isinstance(node, Marked)]
         self.varied = Counter(node.name for node in varied if isinstance(node, Ref))
         self._statements = statements
+        calls = (
+            node
+            for node in self.nodes
+            if isinstance(node, Call) and node.name not in ("norm", "abs")
+        )
+        self._arguments = [bare(call.arguments[0]) for call in calls if call.arguments]
         families = {n.family for n in self.nodes if isinstance(n, Ref) and n.name in gradient_names}
         self.forward = [
             (each.members[0], member)
@@ -98,6 +104,17 @@ class Casting:
         assert isinstance(weight, Ref)
         return Affine(weight, entering, lone[0] if lone else None)
 
+    def bias_in(self, node: Node) -> str | None:
+        """How a bias meets a weighted sum in this node, if it is a sum of the two."""
+        terms = node.terms if isinstance(node, tree.Add) else ()
+        biases = [term for term in terms if self.role(tree.unsigned(term)) == Role.BIAS]
+        subtracted = any(isinstance(term, tree.Negative) for term in biases)
+        if biases and self.affine(node):
+            return readings.SUBTRACTED if subtracted else readings.ADDED
+        if biases and any(node is argument for argument in self._arguments):
+            return readings.THRESHOLD if subtracted else readings.AFTERWARDS
+        return None
+
     def _as_weight(self, node: Node) -> float:
         if not isinstance(node, Ref):
             return -1
@@ -139,12 +156,18 @@ class Casting:
             self._evidence[name][role] += worth
 
     def _by_custom(self) -> Iterator[tuple[Node, Role, float]]:
+        lettered = any(ref.base in ("w", "v") and len(ref.indices) == 2 for ref in self.refs)
         for ref in self.refs:
             labels = ref.name.split()[1:]
             for role, names in _CUSTOMS.items():
                 yield ref, role, HINTED * (ref.base in names)
             yield ref, Role.WEIGHT, USED * (ref.base in customs.WEIGHTS and len(ref.indices) == 2)
             yield ref, Role.WEIGHT, 1.5 * (ref.base in customs.WEIGHTS and ref.base.isupper())
+            yield (
+                ref,
+                Role.BIAS,
+                USED * (ref.base == r"\theta" and len(ref.indices) == 1 and lettered),
+            )
             yield ref, Role.BIAS, DEFINED * ("0" in labels and ref.base in customs.WEIGHTS)
 
     def _by_definitions(self) -> Iterator[tuple[Node, Role, float]]:
@@ -170,7 +193,9 @@ class Casting:
         """What stands in a slope is a weighted sum, and the u of u(1 − u) an activation."""
         for node in self.nodes:
             if isinstance(node, Call) and node.primes:
-                yield node.arguments[0], Role.SUM, 1.5
+                first, *rest = map(bare, tree.terms_of(node.arguments[0]))
+                yield first, Role.SUM, 1.5
+                yield from ((term, Role.BIAS, USED) for term in rest)
             if isinstance(node, tree.Add) and node.terms[0] == tree.Number("1"):
                 yield bare(node.terms[-1]), Role.ACTIVATION, HINTED / 2
             if isinstance(node, Derivative) and self._as_weight(node.bottom) >= 2:
@@ -208,7 +233,8 @@ class Casting:
         """The output and the target, of each difference a − y and each y log a."""
         for node in self.nodes:
             pair: list[Node] = []
-            if isinstance(node, tree.Add) and len(node.find(tree.Negative)) == 1:
+            fed = any(node is argument for argument in self._arguments)  # f(z − θ)
+            if isinstance(node, tree.Add) and len(node.find(tree.Negative)) == 1 and not fed:
                 pair = [tree.unsigned(term) for term in node.terms]
             elif isinstance(node, tree.Product):
                 logs = [f for f in node.factors if isinstance(f, Call) and f.name == "log"]

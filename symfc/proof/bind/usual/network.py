@@ -105,22 +105,9 @@ class UsualNetwork:
     def _bias(self, chosen: Readings) -> str:
         """How the definitions bring in the bias; where they have none, a step may leave it out."""
         casting = self.casting
-        for each in self.definitions:
-            inside = argument_of(each.body) or each.body
-            terms = [
-                t for t in tree.terms_of(inside) if casting.role(tree.unsigned(t)) == Role.BIAS
-            ]
-            if terms and casting.role(each.left) in (Role.SUM, Role.ACTIVATION):
-                subtracted = isinstance(terms[0], tree.Negative)
-                if casting.affine(inside) or not argument_of(each.body):
-                    kind = readings.SUBTRACTED if subtracted else readings.ADDED
-                else:
-                    kind = readings.THRESHOLD if subtracted else readings.AFTERWARDS
-                break
-        else:
-            kind = readings.ADDED
+        kind = next(filter(None, map(casting.bias_in, casting.nodes)), readings.ADDED)
         affines = (casting.affine(argument_of(body) or body) for _, body in casting.forward)
-        omitted = any(affine and not affine.bias for affine in affines)
+        omitted = kind == readings.ADDED and any(each and not each.bias for each in affines)
         absent = omitted and (not casting.of(Role.BIAS) or chosen[readings.NO_BIAS])
         return "" if absent else kind
 
