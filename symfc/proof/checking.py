@@ -5,11 +5,11 @@ from dataclasses import replace
 import numpy as np
 
 from symfc.network import Outline
-from symfc.proof.bind.scopes import Scope, scopes_of
-from symfc.proof.bind.sorting import sort_signs
+from symfc.proof.bind.names.vocabulary import Vocabulary
+from symfc.proof.bind.signs.scopes import Scope, scopes_of
+from symfc.proof.bind.signs.sorting import sort_signs
 from symfc.proof.bind.statements import Claim, Part
 from symfc.proof.bind.usual.casting import Casting
-from symfc.proof.bind.vocabulary import Vocabulary
 from symfc.proof.explain import doubts, notes, sequels
 from symfc.proof.explain.steps import Explainer, refusal
 from symfc.proof.judge.bench import Bench

@@ -7,9 +7,9 @@ from fractions import Fraction
 from itertools import pairwise
 
 from symfc.proof.bind import customs, terms
-from symfc.proof.bind.conditions import tag_of
+from symfc.proof.bind.forward.survey import Survey
+from symfc.proof.bind.members.conditions import tag_of
 from symfc.proof.bind.statements import Claim, Kind
-from symfc.proof.bind.survey import Survey
 from symfc.proof.bind.terms import Call, Marked, Ref, Tag, Transpose
 from symfc.proof.judge.outcomes import Difference
 from symfc.proof.parse import tree

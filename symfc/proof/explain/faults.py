@@ -1,6 +1,6 @@
 """A refuted claim in words: the two shapes, or a small counterexample."""
 
-from symfc.proof.bind.unrolling import Values
+from symfc.proof.bind.forward.rules import Values
 from symfc.proof.judge.outcomes import Difference, Outcome
 from symfc.proof.judge.tensors import Mismatch
 from symfc.proof.parse.equations import Page

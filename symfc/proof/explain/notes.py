@@ -6,10 +6,11 @@ import numpy as np
 
 from symfc.network import Outline
 from symfc.network.catalogue import SOFTMAX
-from symfc.proof.bind import completion, readings
-from symfc.proof.bind.program import Program
+from symfc.proof.bind import readings
+from symfc.proof.bind.forward import completion
+from symfc.proof.bind.forward.program import Program
+from symfc.proof.bind.forward.roles import Unit
 from symfc.proof.bind.readings import Readings, Settings
-from symfc.proof.bind.roles import Unit
 from symfc.proof.bind.terms import Call, Key
 from symfc.proof.judge import functions
 from symfc.proof.judge.bench import Bench

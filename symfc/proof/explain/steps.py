@@ -2,7 +2,10 @@
 
 from dataclasses import replace
 
+from symfc.proof.bind.forward.rules import Absent
+from symfc.proof.bind.names.vocabulary import Vocabulary
 from symfc.proof.bind.readings import Readings
+from symfc.proof.bind.signs.stating import resolved
 from symfc.proof.bind.statements import (
     Claim,
     Definition,
@@ -12,10 +15,7 @@ from symfc.proof.bind.statements import (
     Part,
     Remark,
 )
-from symfc.proof.bind.stating import resolved
 from symfc.proof.bind.terms import Ref
-from symfc.proof.bind.unrolling import Absent
-from symfc.proof.bind.vocabulary import Vocabulary
 from symfc.proof.explain import doubts
 from symfc.proof.explain.edits import SHAPE_CODES, Edit, Editor
 from symfc.proof.explain.faults import counterexample

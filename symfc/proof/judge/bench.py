@@ -5,15 +5,15 @@ from functools import cached_property
 
 from symfc.network import Outline
 from symfc.proof.bind import readings
-from symfc.proof.bind.building import Builder, build
-from symfc.proof.bind.completion import is_unspecified
-from symfc.proof.bind.instances import Opener
-from symfc.proof.bind.program import Program
+from symfc.proof.bind.claims.instances import Opener
+from symfc.proof.bind.forward.building import Builder, build
+from symfc.proof.bind.forward.completion import is_unspecified
+from symfc.proof.bind.forward.program import Program
+from symfc.proof.bind.forward.stated import Figures
+from symfc.proof.bind.forward.survey import Survey
 from symfc.proof.bind.readings import Readings, Settings
-from symfc.proof.bind.scopes import Scope
-from symfc.proof.bind.survey import Survey
+from symfc.proof.bind.signs.scopes import Scope
 from symfc.proof.bind.terms import Call, Marked, Ref
-from symfc.proof.bind.worked.stated import Figures
 from symfc.proof.judge.pinning import run_as_given
 from symfc.proof.judge.running import run
 from symfc.proof.judge.tensors import Tensor

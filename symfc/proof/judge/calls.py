@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from symfc.network.catalogue import SOFTMAX
-from symfc.proof.bind.completion import OPAQUE, OPTION, is_unspecified
+from symfc.proof.bind.forward.completion import OPAQUE, OPTION, is_unspecified
 from symfc.proof.bind.statements import argument
 from symfc.proof.bind.terms import CLASS, EXAMPLE, Call
 from symfc.proof.judge import functions

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from symfc.network import Outline
 from symfc.proof.bind.readings import Settings
-from symfc.proof.bind.scopes import Scope
+from symfc.proof.bind.signs.scopes import Scope
 from symfc.proof.bind.statements import Claim
 from symfc.proof.bind.usual.casting import Casting
 from symfc.proof.bind.usual.network import UsualNetwork

@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from symfc.proof.bind import readings, terms
-from symfc.proof.bind.conditions import COMPARISONS
-from symfc.proof.bind.linking import FREE
+from symfc.proof.bind.claims.linking import FREE
+from symfc.proof.bind.members.conditions import COMPARISONS
 from symfc.proof.bind.readings import Question, Readings
 from symfc.proof.bind.terms import EXAMPLE, Key, Ref
 from symfc.proof.judge import calls, derivatives, functions, products, running

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from symfc.proof.bind.forward.rules import Absent
 from symfc.proof.bind.terms import Ref
-from symfc.proof.bind.unrolling import Absent
 from symfc.proof.bind.worked.numerals import has_figures, unit
 from symfc.proof.judge import rounding
 from symfc.proof.judge.outcomes import GIVEN, Difference, Outcome

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, field
 
+from symfc.proof.bind.forward.rules import Absent, Values
 from symfc.proof.bind.readings import Question
 from symfc.proof.bind.terms import Key
-from symfc.proof.bind.unrolling import Absent, Values
 from symfc.proof.judge.tensors import Mismatch
 from symfc.proof.limits import Undecided
 

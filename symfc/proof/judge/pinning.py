@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from symfc.proof.bind.program import Program
+from symfc.proof.bind.forward.program import Program
+from symfc.proof.bind.forward.rules import Rule
+from symfc.proof.bind.forward.stated import Figures
 from symfc.proof.bind.statements import Given
 from symfc.proof.bind.terms import Cost, Key, ref_to
-from symfc.proof.bind.unrolling import Rule
 from symfc.proof.bind.worked import numerals
-from symfc.proof.bind.worked.stated import Figures
 from symfc.proof.judge import running
 from symfc.proof.judge.tensors import Mismatch, Tensor
 from symfc.proof.judge.world import Setting, Tilt, World

@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from symfc.proof.bind.forward.rules import Absent
 from symfc.proof.bind.terms import Ref
-from symfc.proof.bind.unrolling import Absent
 from symfc.proof.bind.worked.numerals import has_figures, unit
 from symfc.proof.judge.evaluating import Evaluator
 from symfc.proof.judge.functions import NUDGE

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from symfc.proof.bind.program import Program
+from symfc.proof.bind.forward.program import Program
+from symfc.proof.bind.forward.rules import Rule
 from symfc.proof.bind.terms import EXAMPLE, Cost, Key, ref_to
-from symfc.proof.bind.unrolling import Rule
 from symfc.proof.judge import functions
 from symfc.proof.judge.tensors import Mismatch, Tensor, aligned
 from symfc.proof.judge.world import Setting, World, random_leaf

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from symfc.proof.bind import customs, terms
+from symfc.proof.bind.forward.rules import Absent
 from symfc.proof.bind.readings import Readings
 from symfc.proof.bind.statements import Claim
 from symfc.proof.bind.terms import Call, Cost, Differential, Key, Ref
-from symfc.proof.bind.unrolling import Absent
 from symfc.proof.judge import figures
 from symfc.proof.judge.bench import Rig
 from symfc.proof.judge.comparing import compare

@@ -3,13 +3,13 @@
 from dataclasses import replace
 
 from symfc.proof.bind import customs
-from symfc.proof.bind.chains import is_chain_rule
-from symfc.proof.bind.levels import LEVEL
-from symfc.proof.bind.linking import Linker
+from symfc.proof.bind.claims.chains import is_chain_rule
+from symfc.proof.bind.claims.linking import Linker
+from symfc.proof.bind.forward.levels import LEVEL
+from symfc.proof.bind.forward.rules import Absent, Values
 from symfc.proof.bind.readings import Readings
 from symfc.proof.bind.statements import Claim, Kind
 from symfc.proof.bind.terms import Cost, Key, Marked, Ref, free_letters
-from symfc.proof.bind.unrolling import Absent, Values
 from symfc.proof.judge import updates
 from symfc.proof.judge.bench import Bench
 from symfc.proof.judge.outcomes import Outcome

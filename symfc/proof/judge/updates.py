@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from symfc.proof.bind import customs, meanings, readings
-from symfc.proof.bind.linking import Linker
+from symfc.proof.bind import customs, readings
+from symfc.proof.bind.claims import meanings
+from symfc.proof.bind.claims.linking import Linker
 from symfc.proof.bind.statements import Kind
 from symfc.proof.bind.terms import Call, Marked, Ref, free_letters, rewrite
 from symfc.proof.bind.worked import numerals

@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from symfc.proof.bind import customs, readings
-from symfc.proof.bind.linking import FREE
-from symfc.proof.bind.program import Program
-from symfc.proof.bind.roles import base
+from symfc.proof.bind.claims.linking import FREE
+from symfc.proof.bind.forward.program import Program
+from symfc.proof.bind.forward.roles import base
 from symfc.proof.bind.statements import Given
 from symfc.proof.bind.terms import EXAMPLE, Key
 from symfc.proof.judge import functions

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from enum import Enum, auto
 from typing import NamedTuple
 
-from symfc.proof.bind import customs, gradients, readings
-from symfc.proof.bind.roles import bare
+from symfc.proof.bind import customs, readings
+from symfc.proof.bind.forward.roles import bare
+from symfc.proof.bind.signs import gradients
 from symfc.proof.bind.statements import Statement
 from symfc.proof.bind.terms import Call, Marked, Power, Ref, Select, Sum
 from symfc.proof.parse import tree

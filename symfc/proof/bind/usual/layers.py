@@ -5,11 +5,12 @@ from dataclasses import dataclass, replace
 from symfc.network import Layer
 from symfc.network.catalogue import NORM_EPSILON, SOFTMAX
 from symfc.proof.bind import customs, readings
-from symfc.proof.bind.levels import LEVEL
-from symfc.proof.bind.roles import bare
+from symfc.proof.bind.forward.levels import LEVEL
+from symfc.proof.bind.forward.roles import bare
+from symfc.proof.bind.forward.rules import Rule
+from symfc.proof.bind.forward.unrolling import within
 from symfc.proof.bind.statements import Definition, argument
 from symfc.proof.bind.terms import Call, Power, Reduce, Ref, Select, Sum, Tag, Transpose, rewrite
-from symfc.proof.bind.unrolling import Rule, within
 from symfc.proof.bind.usual.casting import Casting, Role, argument_of
 from symfc.proof.bind.usual.placing import Placing
 from symfc.proof.parse import tree

@@ -6,17 +6,20 @@ from dataclasses import replace
 from functools import cached_property
 
 from symfc.network import Layer, Outline
-from symfc.proof.bind import building, customs, readings, tidying
-from symfc.proof.bind.levels import GENERIC_DEPTH, LEVEL
-from symfc.proof.bind.program import Program
+from symfc.proof.bind import customs, readings
+from symfc.proof.bind.forward import building, tidying
+from symfc.proof.bind.forward.depth import Depth, depth_of
+from symfc.proof.bind.forward.levels import GENERIC_DEPTH, LEVEL
+from symfc.proof.bind.forward.program import Program
+from symfc.proof.bind.forward.roles import Roles
+from symfc.proof.bind.forward.rules import Absent, Rule
+from symfc.proof.bind.forward.sizing import Form, give_sizes
+from symfc.proof.bind.forward.survey import Survey
+from symfc.proof.bind.forward.unrolling import instance
 from symfc.proof.bind.readings import Readings
-from symfc.proof.bind.roles import Roles
-from symfc.proof.bind.scopes import Scope
-from symfc.proof.bind.sizing import Form, give_sizes
+from symfc.proof.bind.signs.scopes import Scope
 from symfc.proof.bind.statements import Claim, Definition, Part
-from symfc.proof.bind.survey import Survey
 from symfc.proof.bind.terms import Key, Ref, Sum, free_letters, free_tags, rewrite
-from symfc.proof.bind.unrolling import Absent, Depth, Rule, depth_of, instance
 from symfc.proof.bind.usual.casting import Casting, Role, argument_of
 from symfc.proof.bind.usual.layers import NAMES, Plan, activation_at, layer_rules, mask_of
 from symfc.proof.bind.usual.placing import Lettering, Placing, named_layers

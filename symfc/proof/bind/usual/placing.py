@@ -5,9 +5,9 @@ from dataclasses import replace
 from functools import cached_property
 
 from symfc.proof.bind import customs
-from symfc.proof.bind.levels import LEVEL
+from symfc.proof.bind.forward.depth import Depth
+from symfc.proof.bind.forward.levels import LEVEL
 from symfc.proof.bind.terms import Ref, Tag, free_letters, rewrite
-from symfc.proof.bind.unrolling import Depth
 from symfc.proof.bind.usual.casting import Casting, Role, argument_of
 from symfc.proof.parse.tree import Node
 

@@ -3,11 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from symfc.proof.bind import customs, updating
+from symfc.proof.bind import customs
 from symfc.proof.bind.statements import Definition, Given, Kind, Part, names_of, supplied
 from symfc.proof.bind.terms import Ref, Tag
 from symfc.proof.bind.worked import numerals
 from symfc.proof.bind.worked.ledger import DATA, Ledger, sides_of
+from symfc.proof.bind.worked.rates import own_rates, step_factors
 from symfc.proof.bind.worked.recovering import with_formulas
 from symfc.proof.bind.worked.substitutions import Pair, substituted
 from symfc.proof.parse import tree
@@ -82,12 +83,12 @@ class _Example:
 
     def _rate(self, update: Node) -> Node | None:
         """The learning rate that an update shows, if nothing else gives one."""
-        factors = updating.step_factors(update)
+        factors = step_factors(update)
         if len(factors) < 2 or any(name.base in customs.RATES for name in self.known):
             return None
         first, last = factors[0], factors[-1]
         if isinstance(first, Ref):
-            own = first not in self.used and first.name in updating.own_rates(update)
+            own = first not in self.used and first.name in own_rates(update)
             return self.known.get(first) if own else None
         if first not in self.slopes or last in self.slopes:
             return first if _is_round(first) else None

@@ -1,0 +1,286 @@
+"""Tie each name in a claim to a quantity of the program, and each gradient name to a derivative."""
+
+from dataclasses import replace
+
+from symfc.proof.bind import customs, readings
+from symfc.proof.bind.claims import chains, meanings, stand_ins
+from symfc.proof.bind.forward import completion
+from symfc.proof.bind.forward.completion import is_unspecified, with_option
+from symfc.proof.bind.forward.program import Program
+from symfc.proof.bind.forward.roles import base
+from symfc.proof.bind.forward.rules import Absent, Values
+from symfc.proof.bind.forward.unrolling import instance
+from symfc.proof.bind.members.conditions import decided
+from symfc.proof.bind.readings import Answer, Question, Readings
+from symfc.proof.bind.statements import Binding, Claim, Kind, argument
+from symfc.proof.bind.terms import (
+    EXAMPLE,
+    Call,
+    Cost,
+    Differential,
+    Family,
+    Key,
+    Marked,
+    Ref,
+    Sum,
+    ref_to,
+    rewrite,
+)
+from symfc.proof.limits import Undecided
+from symfc.proof.parse import tree
+from symfc.proof.parse.tree import Derivative, Node
+from symfc.proof.wording import spoken, spoken_key
+
+FREE = "free "  # begins the name of a number that the program does not have: a rate, or any x
+
+
+class Linker:
+    """Links the members of one claim, at given values of its layer letters."""
+
+    def __init__(
+        self,
+        program: Program,
+        claim: Claim,
+        bindings: list[Binding],
+        gradients: set[str],
+        chosen: Readings,
+    ) -> None:
+        self.program, self.claim, self.chosen = program, claim, chosen
+        self.bindings, self.gradients = bindings, gradients
+        self.position = claim.statement.number
+        self.values: Values = {}
+        self.depth = 0  # of names inside the formulas of other names
+
+    def ground(self, node: Node, values: Values) -> Node:
+        self.values = values
+        return self.link(instance(node, values, self._exists, self.program.depth))
+
+    def _exists(self, node: Node) -> bool:
+        try:
+            self.link(node)
+        except Absent:
+            return False
+        return True
+
+    def link(self, node: Node) -> Node:
+        match node:
+            case tree.Unreadable(reason, code):
+                raise Undecided(f"cannot read this: {reason}", node.span, code)
+            case Ref() if node.name in self.gradients:
+                return replace(meanings.gradient(node, self), span=node.span)
+            case Ref():
+                return self.quantity(node)
+            case Marked():
+                return replace(self.marked(node), span=node.span)
+            case Derivative(top, bottom):
+                return self.derivative(node, top, bottom)
+            case Call():
+                return self.call(node)
+            case tree.Cases():
+                return _applicable(node).map(self.link)
+            case tree.Product(factors) if tree.Dots() in factors:
+                return chains.bridged(chains.continued(node).map(self.link), self.program.roles)
+        return node.map(self.link)
+
+    def derivative(self, node: Derivative, top: Node, bottom: Node) -> Node:
+        rules = self.program.rules
+        if (
+            isinstance(bottom, Ref)
+            and not bottom.indices
+            and self.program.roles.only_collects(bottom.key)
+        ):
+            entries = rewrite(
+                rules[bottom.key].body,
+                lambda n: replace(node, bottom=n) if isinstance(n, Ref) else n,
+            )
+            return self.link(entries)
+        return replace(
+            node, top=self.top(top), bottom=self.top(bottom) if bottom == top else self.link(bottom)
+        )
+
+    def top(self, node: Node) -> Node:
+        """What is differentiated. A name that nothing defines is the loss."""
+        program = self.program
+        if isinstance(node, Call) and is_unspecified(node, program) and node.name in customs.LOSSES:
+            node = Ref(
+                node.name, example=next((r.example for r in node.find(Ref) if r.example), None)
+            )
+        if not isinstance(node, Ref):
+            return self.link(node)
+        if self._is_loss_name(node):
+            return self.cost(node.example, node.name)
+        linked = self.link(node)
+        whole = isinstance(linked, Ref) and linked.key == program.loss and not node.example
+        return Cost(linked, node.name, span=node.span) if whole else linked
+
+    def _is_loss_name(self, ref: Ref) -> bool:
+        known = any(name == ref.name for name, _ in self.program.keys)
+        if known or ref.name in self.program.roles.bottoms:
+            return False
+        partial = len(ref.name.split()) > 1 and any(
+            base(k) == ref.base and k != self.program.loss for k in self.program.rules
+        )
+        return (
+            not partial
+            and not ref.indices
+            and (
+                ref.base in customs.LOSSES
+                or (
+                    not ref.tags
+                    and ref.base not in customs.OUTPUTS - {"f", "F"} | set(customs.PREACTIVATIONS)
+                )
+            )
+        )
+
+    def cost(self, example: str | None = None, name: str = "") -> Node:
+        program = self.program
+        if program.loss is None:
+            raise Undecided(
+                "there is no forward pass for this derivative to be taken on", code="undefined"
+            )
+        if example is None:
+            return Cost(ref_to(program.loss), name)
+        own = completion.EXAMPLE_LOSS if program.loss == completion.LOSS else program.loss
+        return replace(ref_to(own), example=example)
+
+    def marked(self, node: Marked) -> Node:
+        operand = node.operand
+        if node.mark == "d" and self.chosen[readings.DIFFERENTIAL]:
+            return Differential(self.top(operand))
+        if node.mark == "∇" and isinstance(operand, Ref) and operand.base in customs.LOSSES:
+            return self._bare_nabla(node, operand)
+        if node.mark == "Δ":
+            return meanings.step(operand, self)
+        bottom = (
+            self.top(operand)
+            if isinstance(operand, Ref) and operand.base in customs.LOSSES
+            else self.link(operand)
+        )
+        return Derivative(
+            self.cost(),
+            bottom,
+            nabla=node.mark != "d" or not self.program.varying & {r.key for r in bottom.find(Ref)},
+        )
+
+    def _bare_nabla(self, node: Marked, loss: Ref) -> Node:
+        """∇C is by the parameter in an update, and else by the network's output."""
+        if self.claim.kind != Kind.EQUAL:
+            return Derivative(self.top(loss), self.ground(self.claim.left, self.values), nabla=True)
+        if node == self.claim.left or self.program.roles.output is None:
+            raise Undecided("this ∇ does not say what it differentiates by", node.span, "undefined")
+        return Derivative(self.top(loss), ref_to(self.program.roles.output), nabla=True)
+
+    def call(self, node: Call) -> Node:
+        """A function that the forward pass lacks is the activation of its argument's layer."""
+        program = self.program
+        linked = node.map(self.link)
+        assert isinstance(linked, Call)
+        if not is_unspecified(linked, program) or len(linked.arguments) > 1:
+            return linked
+        keys = [ref.key for ref in linked.arguments[0].find(Ref)]
+        stage = max((program.roles.stages[k] for k in keys if k in program.rules), default=None)
+        optional = with_option(linked, stage, program)
+        if optional is not linked or (node.name, len(node.tags)) in _calls(program):
+            return optional
+        for unit in program.roles.units:
+            if unit.stage == stage and (unit.sum in keys or unit.output in keys or len(keys) > 0):
+                return self._activation(linked, unit.sum, unit.output)
+        return linked
+
+    def _activation(self, call: Call, before: Key, after: Key) -> Node:
+        program = self.program
+        body = program.rules[after].body
+        if before == after and after != program.roles.output:
+            return call
+        if isinstance(body, Call) and len(body.arguments) == 1 and before != after:
+            return replace(call, name=body.name, tags=body.tags)
+        formula = rewrite(
+            body, lambda n: argument(0) if isinstance(n, Ref) and n.key == before else n
+        )
+        if before == after:
+            return replace(call, name="option identity", tags=())
+        if formula.has(Sum) or any(
+            not program.roles.is_constant(r.key) for r in formula.find(Ref) if r != argument(0)
+        ):
+            raise Undecided(f"{spoken(call.name)} is not defined", call.span, "undefined")
+        program.functions[f"of {after}", ()] = formula
+        return replace(call, name=f"of {after}", tags=())
+
+    def quantity(self, ref: Ref) -> Node:
+        program = self.program
+        if ref.name.startswith(FREE):
+            return ref
+        if program.knows(ref.key) and not ref.renewed:
+            return self._as(ref, ref.key)
+        if ref.renewed:
+            raise Undecided(
+                "a value after an update is not followed any further", ref.span, "undefined"
+            )
+        twin = (customs.twin(ref.name), ref.key[1])
+        if program.knows(twin) and ref.base not in customs.CONSTANTS:
+            return self._twin(ref, twin)
+        found = self._customary(ref)
+        if found is not None:
+            return found
+        if ref.family in program.keys or (twin[0], len(ref.tags)) in program.keys:
+            raise Absent(ref)
+        raise Undecided(self._unknown(ref), ref.span, "undefined")
+
+    def _as(self, ref: Ref, key: Key) -> Ref:
+        key = self.program.aliases.get(key, key)
+        if key in self.program.roles.targets and self.program.opaque:
+            raise Undecided(
+                "the loss is not given as a formula; name it with --loss", ref.span, "needs-option"
+            )
+        other = ref_to(key)
+        stacked = self.program.batched and key in self.program.data and not ref.example
+        return ref.having(name=other.name, tags=other.tags, stacked=stacked)
+
+    def _twin(self, ref: Ref, twin: Key) -> Ref:
+        """A capital stacks the examples of its small twin; a small letter is one of them."""
+        linked = self._as(ref, twin)
+        if linked.key not in self.program.varying:
+            return linked
+        if customs.is_capital(ref.name):
+            return replace(linked, stacked=not ref.example)
+        plain = self.program.batched and not ref.example and not ref.indices
+        if len(ref.indices) > 1 or (plain and self.chosen[readings.EITHER_CASE]):
+            return linked
+        return replace(linked, example=ref.example or EXAMPLE, stacked=False)
+
+    def _customary(self, ref: Ref) -> Node | None:
+        """What an undefined name stands for by custom, if anything."""
+        program = self.program
+        if found := stand_ins.size(ref, program) or stand_ins.one_hot(ref, program):
+            return found
+        keys = stand_ins.candidates(ref, program)
+        answers = (Answer(key, f"{spoken_key(ref.key)} is {spoken_key(key)}") for key in keys)
+        question = Question(("name", ref.key), tuple(answers))
+        return self._like(ref, self.chosen[question]) if keys else None
+
+    def _like(self, ref: Ref, key: Key) -> Ref:
+        differs = customs.is_capital(ref.name) != customs.is_capital(key[0]) and key[0][:3] != "the"
+        return self._twin(ref, key) if differs else self._as(ref, key)
+
+    def _unknown(self, ref: Ref) -> str:
+        if ref.base in customs.TARGETS and self.program.opaque:
+            return "the loss is not given as a formula; name it with --loss"
+        return f"{spoken(ref.name)} is not defined in the forward pass"
+
+
+def _applicable(cases: tree.Cases) -> Node:
+    """Without the branches that are for other layers than this one."""
+    kept = []
+    for value, condition in zip(cases.values, cases.conditions, strict=True):
+        holds = decided(condition)
+        if holds is not False:
+            kept.append((value, tree.Prose() if holds else condition))
+        if holds:
+            break
+    if not kept:
+        raise Absent(cases)
+    return replace(cases, values=tuple(v for v, _ in kept), conditions=tuple(c for _, c in kept))
+
+
+def _calls(program: Program) -> set[Family]:
+    return {(c.name, len(c.tags)) for rule in program.rules.values() for c in rule.body.find(Call)}

@@ -1,0 +1,163 @@
+"""What the name of a gradient stands for: its definition if it has one, else a reading."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from symfc.proof.bind import customs, readings
+from symfc.proof.bind.claims.expanding import binding_of, expanded
+from symfc.proof.bind.forward.levels import LEVEL
+from symfc.proof.bind.forward.program import Program
+from symfc.proof.bind.forward.roles import Unit
+from symfc.proof.bind.forward.rules import Absent
+from symfc.proof.bind.readings import Answer, Question
+from symfc.proof.bind.statements import Claim, Kind
+from symfc.proof.bind.terms import (
+    Key,
+    Marked,
+    Ref,
+    ref_to,
+)
+from symfc.proof.limits import Undecided
+from symfc.proof.parse import tree
+from symfc.proof.parse.tree import Derivative, Negative, Node
+from symfc.proof.wording import spoken, spoken_key
+
+if TYPE_CHECKING:
+    from symfc.proof.bind.claims.linking import Linker
+
+SUM, OUTPUT, PARAMETER = "pre-activation", "activation", "parameters"
+MAX_OPTIONS = 12  # quantities among which an unlabelled δ is looked for
+OWN = Answer(None)  # the name means what its own formula says
+
+
+def gradient(ref: Ref, linker: "Linker") -> Node:
+    found = binding_of(ref, linker)
+    if found and found[0].true:
+        return expanded(ref, *found, linker)
+    meaning = linker.chosen[meaning_of(ref, own=found is not None)]
+    if meaning is None and found:
+        return expanded(ref, *found, linker)
+    sign, kind = meaning
+    bottom = replace(ref_to(_quantity(ref, kind, linker)), indices=ref.indices, example=ref.example)
+    stacked = (
+        customs.is_capital(ref.name) and not ref.example and bottom.key in linker.program.varying
+    )
+    derivative = Derivative(linker.cost(), replace(bottom, stacked=stacked), nabla=False)
+    return derivative if sign > 0 else Negative(derivative)
+
+
+def meaning_of(ref: Ref, own: bool) -> Question:
+    """All δs share one answer; any other name has its own."""
+    name = ref.name if own else ref.base
+    kinds = [(SUM, 0.0), (OUTPUT, 0.5)] + [(PARAMETER, 0.2)] * (name != r"\delta")
+    answers = [
+        Answer(
+            (sign, kind),
+            f"{spoken(name)} is {'minus ' * (sign < 0)}the gradient in a layer's {kind}",
+            cost + 0.1 * own,
+        )
+        for kind, cost in kinds
+        for sign in (1, -1)
+    ]
+    return Question(("meaning", name), tuple([OWN] * own + answers))
+
+
+def _quantity(ref: Ref, kind: str, linker: "Linker") -> Key:
+    """The quantity whose gradient an undefined name is: the one with the same labels, if any."""
+    units = _candidates(kind, linker.program)
+    alike = _at_level(ref, units, linker) or _at_layer(ref, units, linker) or _labelled(ref, units)
+    named = _named_after(ref, linker.program) if kind == SUM else []
+    found = [*named, *(unit.output for unit in alike or reversed(units))]
+    options = list(dict.fromkeys(found))[:MAX_OPTIONS]
+    if not options:
+        raise Undecided(f"{spoken(ref.name)} is not defined", ref.span, "undefined")
+    if len(options) == 1:
+        return options[0]
+    name = spoken_key(ref.key)
+    answers = (Answer(at, f"{name} belongs to {spoken_key(key)}") for at, key in enumerate(options))
+    whose = "whose", ref.name if alike else ref.key, len(options)
+    return options[linker.chosen[Question(whose, tuple(answers))]]
+
+
+def _named_after(ref: Ref, program: Program) -> list[Key]:
+    """The z of δ_z, and the a₁ of δ_{a₁}."""
+    name, _, number = ref.name.partition(" ")[2].partition("_")
+    key = name, (int(number),) if number.isdigit() else ref.key[1]
+    key = program.aliases.get(key, key)
+    return [key] if key in program.rules else []
+
+
+def _candidates(kind: str, program: Program) -> list[Unit]:
+    """Each quantity of this kind, as the output of the unit that it belongs to."""
+    roles = program.roles
+    if kind == PARAMETER:
+        stages = {key: unit.stage for unit in roles.units[::-1] for key in roles.needs[unit.sum]}
+        found = [Unit(stages.get(key, 0), key, key) for key in program.parameters]
+    else:
+        found = [replace(u, output=u.sum) if kind == SUM else u for u in roles.units]
+    return found or [Unit(1, key, key) for key in sorted(program.data - set(roles.targets))]
+
+
+def _at_level(ref: Ref, units: list[Unit], linker: "Linker") -> list[Unit]:
+    """The units of δ_j, where only its letter tells the layer."""
+    levels = linker.program.levels
+    numbered = any(u.output[1] and u.output[0] not in levels.lettered for u in units)
+    opened = any(symbol.startswith(LEVEL) for symbol in linker.values)
+    if numbered or not (opened and len(ref.tags) == 1 and ref.indices and levels.home):
+        return []
+    first = linker.program.depth.first
+    return _present(ref, [unit for unit in units if (unit.stage + first,) == ref.key[1]])
+
+
+def _at_layer(ref: Ref, units: list[Unit], linker: "Linker") -> list[Unit]:
+    """The units of δ², where each layer is one unit."""
+    whole = len({unit.stage for unit in units}) == len({unit.sum for unit in units})
+    labelled = " " in ref.name and not ref.indices
+    if len(ref.tags) != 1 or labelled or not whole:
+        return []
+    lettered = any(symbol.startswith(LEVEL) for symbol in linker.values) and ref.indices
+    shift = 0 if lettered else linker.chosen[_SHIFT]
+    number, first = ref.key[1][0] - shift, linker.program.depth.first
+    tagged = [unit for unit in units if (number,) in (unit.output[1], unit.sum[1])]
+    alike = len({unit.sum[1] for unit in units}) == 1
+    counted = [u for u in units if u.stage + first == number and (alike or not u.sum[1])]
+    return _present(ref, tagged or counted)
+
+
+def _labelled(ref: Ref, units: list[Unit]) -> list[Unit]:
+    """The units of δ_o1, which has the labels and numbers of net_o1."""
+    labels, numbers = ref.name.split()[1:], ref.key[1]
+
+    def fits(key: Key) -> bool:
+        return key[0].split()[1 : len(labels) + 1] == labels and key[1] == numbers
+
+    return [unit for unit in units if (labels or numbers) and (fits(unit.output) or fits(unit.sum))]
+
+
+def _present(ref: Ref, units: list[Unit]) -> list[Unit]:
+    if not units:
+        raise Absent(ref)
+    return units
+
+
+_SHIFT = Question(
+    "δ's layer",
+    (
+        Answer(0),
+        Answer(1, "δ is numbered one higher than its layer", 0.6),
+        Answer(-1, "δ is numbered one lower than its layer", 0.7),
+    ),
+)
+
+
+def step(operand: Node, linker: "Linker") -> Node:
+    """Δw inside another formula: a step against the gradient, or with it if updates subtract it."""
+    derivative = Derivative(linker.cost(), linker.link(operand), nabla=True)
+    rate, written = linker.program.rate, linker.claim.statement.members
+    scaled = rate and not any(rate in member.walk() for member in written)
+    whole = tree.product([rate, derivative]) if rate and scaled else derivative
+    return whole if linker.chosen[readings.UPHILL_DELTA] else Negative(whole)
+
+
+def uses_step(claim: Claim) -> bool:
+    return claim.kind == Kind.UPDATE and any(n.mark == "Δ" for n in claim.right.find(Marked))

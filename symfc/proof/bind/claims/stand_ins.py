@@ -1,0 +1,79 @@
+"""What an undefined name stands for by custom: a size, the input, the output, a target."""
+
+from dataclasses import replace
+
+from symfc.proof.bind import customs
+from symfc.proof.bind.forward.program import Program
+from symfc.proof.bind.forward.roles import Unit
+from symfc.proof.bind.terms import CLASS, Call, Key, Ref, Select, ref_to
+from symfc.proof.parse.tree import Node, Number
+
+
+def size(ref: Ref, program: Program) -> Node | None:
+    """The m of a batch, or the n of a layer."""
+    roles = program.roles
+    if ref.indices or ref.name in roles.bottoms:
+        return None
+    if ref.name in customs.BATCH_SIZES and not ref.tags and (roles.weights or program.varying):
+        return Call("batch size", (), span=ref.span)
+    if ref.base in ("n", "N", "s", "d") and ref.tags and not program.batched:
+        widths = (max(program.shapes[u.sum]) for u in roles.units if u.sum[1] == ref.key[1])
+        return next((Number(str(width)) for width in widths), None)
+    return None
+
+
+def one_hot(ref: Ref, program: Program) -> Node | None:
+    """The target of a loss that names only the true class: the y beside −log p_y."""
+    roles = program.roles
+    named = ref.base in customs.TARGETS | {"e"} and "{" not in ref.base and not ref.tags
+    used = (each for rule in program.rules.values() for each in rule.body.find(Ref))
+    if not named or roles.targets or not roles.output or not any(CLASS in r.indices for r in used):
+        return None
+    hot = Call("one-hot", (replace(ref_to(roles.output), example=ref.example),))
+    return Select(hot, ref.indices) if ref.indices and ref.base != "e" else hot
+
+
+def candidates(ref: Ref, program: Program) -> list[Key]:
+    """The quantities that the name may stand for, the likeliest first."""
+    roles = program.roles
+    if _is_input(ref, program):
+        return roles.inputs
+    units = _units(ref, program)
+    unnamed = [
+        unit.sum
+        for unit in roles.units
+        if " before " in unit.sum[0] and (unit.sum[1] == ref.key[1] or unit in units)
+    ]
+    if len(unnamed) == 1 and ref.base in customs.PREACTIVATIONS:
+        return unnamed
+    if ref.family in program.keys and not ref.tags:
+        return []
+    found = [roles.output] if roles.output and _is_output(ref, units, program) else []
+    if ref.base in customs.TARGETS and not ref.tags and len(roles.targets) == 1:
+        found.insert(len(found) if "{" in ref.name else 0, roles.targets[0])
+    varied = ref.name in roles.bottoms and ref.base not in customs.WEIGHTS | customs.BIASES
+    return found + unnamed * varied
+
+
+def _is_input(ref: Ref, program: Program) -> bool:
+    roles = program.roles
+    if not ref.tags:
+        return ref.name in ("x", "X") and len(roles.inputs) == 1
+    entering = ref.base in customs.ACTIVATIONS and ref.key[1] == (program.depth.first,)
+    return entering and len(roles.inputs) == 1 and all(u.sum[0] != ref.name for u in roles.units)
+
+
+def _units(ref: Ref, program: Program) -> list[Unit]:
+    """The units of the layer that a name's tag points to."""
+    units = program.roles.units
+    if not ref.tags:
+        return units if len(units) == 1 else []
+    tagged = [unit for unit in units if ref.key[1] in (unit.sum[1], unit.output[1])]
+    return tagged or [unit for unit in units if (unit.stage + program.depth.first,) == ref.key[1]]
+
+
+def _is_output(ref: Ref, units: list[Unit], program: Program) -> bool:
+    roles = program.roles
+    last = not ref.tags or [unit.output for unit in units] == [roles.output]
+    top = [unit for unit in roles.units if unit.stage == roles.units[-1].stage]
+    return last and ref.base in customs.OUTPUTS and len(top) <= 1

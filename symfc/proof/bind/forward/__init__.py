@@ -1,0 +1,1 @@
+"""The program that a scope's own definitions make: its layers, rules, roles and sizes."""

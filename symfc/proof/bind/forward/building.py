@@ -1,0 +1,77 @@
+"""Build the program of a scope from its definitions and the options."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+
+from symfc.network import Outline
+from symfc.proof.bind.forward import completion, tidying
+from symfc.proof.bind.forward.depth import Depth, depth_of
+from symfc.proof.bind.forward.levels import Levels
+from symfc.proof.bind.forward.program import Program
+from symfc.proof.bind.forward.roles import Roles
+from symfc.proof.bind.forward.rules import Rule
+from symfc.proof.bind.forward.sizing import form_of, give_sizes
+from symfc.proof.bind.forward.survey import Survey
+from symfc.proof.bind.forward.unrolling import instance, unroll
+from symfc.proof.bind.members import sums
+from symfc.proof.bind.readings import Readings
+from symfc.proof.bind.statements import Definition
+from symfc.proof.bind.terms import Ref, Sum, free_examples
+from symfc.proof.parse.tree import Node
+
+Builder = Callable[[Survey, Outline, Readings], Program]
+Mend = Callable[[Program, Survey, Outline], bool]  # whether it has changed the rules' roles
+
+
+def build(survey: Survey, outline: Outline, chosen: Readings) -> Program:
+    """The forward pass that the author's definitions make."""
+    definitions = [with_implied_sums(each) for each in survey.scope.definitions]
+    levels = Levels(definitions)
+    patterns = [Rule(*levels.placed(each), each if each.at else None) for each in definitions]
+    depth = depth_of(patterns, survey.members, len(outline.layers))
+    rules = tidying.with_twins(tidying.with_named_sums(unroll(patterns, depth)))
+    aliases = tidying.take_aliases(rules)
+    program = Program(Roles(rules, survey.tops, survey.bottoms), depth, levels, aliases)
+    mends = completion.join_loss, completion.add_output
+    complete(program, survey, outline, mends)
+    give_sizes(program, survey, outline, form_of(program, survey, outline))
+    return program
+
+
+def complete(
+    program: Program, survey: Survey, outline: Outline, mends: Iterable[Mend] = ()
+) -> None:
+    """Add the author's functions and values, and what the options give."""
+    depth = program.depth
+    program.functions = _functions(survey, depth)
+    for mend in (*mends, completion.apply_options, completion.add_loss):
+        if mend(program, survey, outline):
+            program.roles = Roles(program.rules, survey.tops, program.roles.bottoms)
+    program.givens = [
+        Rule(left, given.body, given)
+        for given in survey.scope.givens
+        if isinstance(left := instance(given.left, depth.values, bool, depth), Ref)
+    ]
+    written = any(isinstance(node, Sum) for node in survey.nodes)
+    program.einstein = not written and any(
+        rule.body.has(Sum) for rule in program.rules.values() if rule.source
+    )
+    program.diagonals = survey.multiplies_jacobians
+
+
+def with_implied_sums(definition: Definition) -> Definition:
+    body = sums.with_implied_sums(
+        sums.with_intended_letter(definition.body, definition.left.letters),
+        [*definition.left.letters, *free_examples(definition.body)],
+    )
+    return replace(definition, body=body)
+
+
+def _functions(survey: Survey, depth: Depth) -> dict[tuple[str, tuple[int, ...]], Node]:
+    """A function that is given for a general layer serves every layer that has none of its own."""
+    found = {}
+    for each in survey.scope.functions:
+        general = any(tag.symbol and tag.symbol not in depth.names for tag in each.tags)
+        numbers = tuple(depth.values.get(tag.symbol, 0) + tag.offset for tag in each.tags)
+        found[each.name, () if general else numbers] = each.body
+    return found

@@ -1,0 +1,157 @@
+"""Supply what a program lacks: a link to its loss, an output, an activation, the loss itself."""
+
+from dataclasses import replace
+
+from symfc.network import Outline
+from symfc.network.catalogue import SOFTMAX
+from symfc.proof.bind import customs
+from symfc.proof.bind.forward.program import Program
+from symfc.proof.bind.forward.roles import base
+from symfc.proof.bind.forward.rules import Rule
+from symfc.proof.bind.forward.survey import Survey
+from symfc.proof.bind.forward.tidying import rename_all
+from symfc.proof.bind.terms import EXAMPLE, Call, Key, Power, Reduce, Ref, ref_to, rewrite
+from symfc.proof.parse import spelling, tree
+from symfc.proof.parse.tree import Add, Node, Number
+
+EXAMPLE_LOSS: Key = ("the loss of one example", ())
+LOSS: Key = ("the loss", ())
+OPAQUE = "any loss"
+OPTION = "option "  # begins the name of an activation that the options give
+_OUTPUT_UNDER = {"cross-entropy": SOFTMAX, "binary-cross-entropy": "sigmoid"}
+
+
+def join_loss(program: Program, survey: Survey, outline: Outline) -> bool:
+    """A loss in a name that nothing defines, such as ŷ, is a loss in the network's output."""
+    roles = program.roles
+    if not roles.units or not roles.loss or roles.loss in roles.below([u.sum for u in roles.units]):
+        return False
+    loose = [
+        k for k in roles.leaves if roles.loss in roles.below([k]) and base(k) in customs.OUTPUTS
+    ]
+    loose.sort(key=lambda key: (base(key) in ("y", "Y"), key[0] not in survey.bottoms))
+    if loose and roles.output:
+        program.aliases[loose[0]] = roles.output
+        rename_all(
+            program.rules, {loose[0]: roles.output}, single=customs.is_capital(roles.output[0])
+        )
+    return bool(loose)
+
+
+def add_output(program: Program, survey: Survey, outline: Outline) -> bool:
+    """The activation that the options put after a last weighted sum."""
+    roles = program.roles
+    function = outline.output or _OUTPUT_UNDER.get(outline.loss or "")
+    if (
+        roles.loss
+        or not roles.units
+        or roles.units[-1].sum != roles.output
+        or function in (None, "identity")
+    ):
+        return False
+    left = Ref("the output")
+    program.rules[left.key] = Rule(left, Call("the output", (ref_to(roles.units[-1].sum),)))
+    return True
+
+
+def apply_options(program: Program, survey: Survey, outline: Outline) -> bool:
+    """Each function that the author leaves unspecified is the one that the options give."""
+    roles = program.roles
+    last = max((unit.stage for unit in roles.units), default=1)
+    calls = [(roles.stages[k], c) for k in roles.order for c in program.rules[k].body.find(Call)]
+    hidden = {call.name for stage, call in calls if stage < last}
+    for stage, call in calls:
+        if is_unspecified(call, program) and len(call.arguments) == 1:
+            given = (
+                outline.layers[stage - 1].activation if 0 < stage <= len(outline.layers) else None
+            )
+            if stage >= last:
+                given = outline.output or _OUTPUT_UNDER.get(outline.loss or "")
+            given = given or (
+                outline.activation if stage < last or call.name in hidden or last == 1 else None
+            )
+            if given:
+                program.options[stage] = given
+                program.options.setdefault((call.name, 0), given)
+    for key in roles.order if program.options else ():
+        rule, stage = program.rules[key], roles.stages[key]
+        body = rewrite(rule.body, lambda node, stage=stage: with_option(node, stage, program))  # type: ignore[misc]
+        program.rules[key] = replace(rule, body=body)
+    return False
+
+
+def is_unspecified(call: Call, program: Program) -> bool:
+    known = call.name in spelling.FUNCTIONS.values() or call.name in ("norm", "norm1", "batch mean")
+    own = any(name == call.name for name, _ in program.functions)
+    return not known and not own and not call.name.startswith((OPTION, "loss "))
+
+
+def with_option(node: Node, stage: int | None, program: Program) -> Node:
+    """A call of an unspecified function, as the activation that the options give its stage."""
+    if not isinstance(node, Call) or len(node.arguments) != 1 or not is_unspecified(node, program):
+        return node
+    given = program.options.get((node.name, 0) if stage is None else stage)
+    return replace(node, name=OPTION + given, tags=()) if given else node
+
+
+def add_loss(program: Program, survey: Survey, outline: Outline) -> bool:
+    roles = program.roles
+    program.loss = roles.loss
+    if roles.loss:
+        return _specify_loss(program, outline)
+    if not roles.output:
+        return False
+    free = [
+        r.name
+        for r in survey.refs
+        if r.base in customs.TARGETS
+        and not r.tags
+        and r.key not in (*program.rules, *roles.leaves)
+        and r.key not in program.aliases
+        and r.name not in survey.bottoms
+    ]
+    plain = sorted(free, key=lambda name: "{" in name)
+    target = roles.targets[0] if roles.targets else (plain[0] if plain else "y ", ())
+    for rule in loss(roles.output, target, list(roles.weights), outline):
+        program.rules[rule.left.key] = rule
+    program.loss, program.opaque = LOSS, not outline.loss
+    return True
+
+
+def loss(output: Key, target: Key, weights: list[Key], outline: Outline) -> list[Rule]:
+    """The mean over the examples of the loss in the options, or of any smooth function."""
+    one = tuple(replace(ref_to(key), example=EXAMPLE) for key in (output, target))
+    each = Call(f"loss {outline.loss}" if outline.loss else OPAQUE, one)
+    terms: list[Node] = [Call("batch mean", (ref_to(EXAMPLE_LOSS),))]
+    for weight in map(ref_to, weights):
+        for factor, penalty in (
+            (outline.l2 / 2, Power(weight, Number("2"))),
+            (outline.l1, Call("abs", (weight,))),
+        ):
+            terms += [tree.product([Number(repr(factor)), Reduce(penalty)])] if factor else []
+    return [Rule(ref_to(EXAMPLE_LOSS), each), Rule(ref_to(LOSS), Add(tuple(terms)))]
+
+
+def _specify_loss(program: Program, outline: Outline) -> bool:
+    """L(ŷ, y) with no formula is the loss of the options, or any smooth function."""
+
+    def specified(node: Node) -> Node:
+        if isinstance(node, Call) and len(node.arguments) > 1 and is_unspecified(node, program):
+            program.opaque = not outline.loss
+            arguments = sorted(
+                node.arguments[:2],
+                key=lambda a: isinstance(a, Ref) and a.key in program.roles.targets,
+            )
+            return Call(
+                f"loss {outline.loss}" if outline.loss else OPAQUE,
+                tuple(arguments),
+                span=node.span,
+            )
+        return node
+
+    for key in program.roles.below([program.roles.output] if program.roles.output else []):
+        if key in program.rules:
+            program.rules[key] = replace(
+                program.rules[key], body=rewrite(program.rules[key].body, specified)
+            )
+    return False

@@ -1,0 +1,102 @@
+"""The forward program of one scope: a rule and a shape for each quantity."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from symfc.proof.bind import customs
+from symfc.proof.bind.forward.depth import Depth
+from symfc.proof.bind.forward.levels import Layering
+from symfc.proof.bind.forward.roles import Roles
+from symfc.proof.bind.forward.rules import Rule
+from symfc.proof.bind.terms import Family, Key
+from symfc.proof.parse import tree
+from symfc.proof.parse.tree import Node
+
+
+@dataclass(eq=False)
+class Program:
+    roles: Roles
+    depth: Depth
+    levels: Layering
+    aliases: dict[Key, Key]  # other names for a quantity: ŷ for the last a
+    functions: dict[Key, Node] = field(default_factory=dict)  # the author's own, by name and layer
+    loss: Key | None = None
+    opaque: bool = False  # the loss is any smooth function
+    columns: bool = True  # vectors are columns, and so are the examples of a batch
+    batched: bool = False  # the input is a matrix of examples
+    diagonals: bool = False  # σ′(z) may be a diagonal matrix
+    einstein: bool = False  # a letter that a term repeats is summed
+    examples: int = 1  # in a batch
+    shapes: dict[Key, tuple[int, int]] = field(default_factory=dict)
+    sizes: dict[Key, int] = field(default_factory=dict)  # the names that stand for sizes
+    widths: dict[Key, int] = field(default_factory=dict)  # those that the document itself fixes
+    batch_names: set[Key] = field(default_factory=set)  # those among them for the batch's
+    givens: list[Rule] = field(default_factory=list)
+    options: dict[Family | int, str] = field(default_factory=dict)  # activations, by stage or name
+    assumptions: list[str] = field(default_factory=list)
+
+    @property
+    def rules(self) -> dict[Key, Rule]:
+        return self.roles.rules
+
+    @cached_property
+    def keys(self) -> dict[Family, list[Key]]:
+        """The quantities of each family, under all their names."""
+        found = defaultdict(list)
+        for key in sorted({*self.rules, *self.roles.leaves, *self.aliases, *self.shapes}):
+            found[key[0], len(key[1])].append(key)
+        return dict(found)
+
+    def knows(self, key: Key) -> bool:
+        return key in self.shapes or key in self.aliases
+
+    @cached_property
+    def data(self) -> set[Key]:
+        """The leaves that differ from one example to the next."""
+        roles = self.roles
+        refs = (ref for rule in self.rules.values() for ref in rule.body.walk())
+        numbered = {getattr(ref, "key", None) for ref in refs if getattr(ref, "example", None)}
+        sources = roles.inputs or [k for k in roles.leaves if not roles.is_constant(k)][:1] * (
+            not roles.weights and not numbered
+        )
+        return {*sources, *roles.targets, *(key for key in roles.leaves if key in numbered)}
+
+    @property
+    def output_width(self) -> int:
+        shape = self.shapes[self.roles.output] if self.roles.output else ()
+        return max((size for size in shape if not self.batched or size != self.examples), default=1)
+
+    @cached_property
+    def varying(self) -> set[Key]:
+        """All that depends on the example."""
+        return self.roles.below(list(self.data))
+
+    @cached_property
+    def exact_figures(self) -> set[str]:
+        """The numbers that are given as they stand, and so are not rounded; also ½."""
+        listing = tree.Number | tree.Matrix | tree.Group | tree.Negative
+        plain = (
+            given.body
+            for given in self.givens
+            if all(isinstance(n, listing) or not n.has(tree.Number) for n in given.body.walk())
+        )
+        return {"0.5", *(each.text for body in plain for each in body.find(tree.Number))}
+
+    @cached_property
+    def rate(self) -> Node | None:
+        """The learning rate, if the document gives it a value."""
+        given = (each.left for each in self.givens if each.left.base in customs.RATES)
+        return next((left for left in given if left.key not in self.roles.leaves), None)
+
+    @cached_property
+    def parameters(self) -> list[Key]:
+        """The weights and biases, and whatever else is learnt."""
+        roles = self.roles
+        named = customs.BIASES | customs.SCALES
+        return [
+            key
+            for key in roles.leaves
+            if key not in self.data
+            and (key in roles.weights or key[0] in roles.bottoms or key[0].split()[0] in named)
+        ]

@@ -1,0 +1,264 @@
+"""The part that each quantity plays: input, weight, target, pre-activation, output or loss."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from graphlib import CycleError, TopologicalSorter
+from itertools import pairwise
+
+from symfc.proof.bind import customs
+from symfc.proof.bind.forward.rules import Rule
+from symfc.proof.bind.terms import Call, Key, Ref, Sum, Transpose, free_letters
+from symfc.proof.parse import tree
+from symfc.proof.parse.tree import Node
+
+
+@dataclass(frozen=True)
+class Unit:
+    """A weighted sum, and what is made of it before the next one. `stage` counts from 1."""
+
+    stage: int
+    sum: Key
+    output: Key
+
+
+def base(key: Key) -> str:
+    return key[0].partition(" ")[0]
+
+
+def bare(node: Node) -> Node:
+    """A factor without its sign and its transposes."""
+    return bare(node.operand) if isinstance(node, Transpose | tree.Negative) else node
+
+
+def _scales(node: Node) -> list[Key]:
+    """The small letters that stand before a matrix and what it multiplies: the s of s B u."""
+    names = [f for f in tree.factors_of(node)[:-1] if isinstance(f, Ref) and not f.letters]
+    pairs = pairwise(names) if "⊙" not in getattr(node, "signs", ()) else ()
+    leading = [a for a, b in pairs if customs.is_capital(b.name) and not customs.is_capital(a.name)]
+    return [ref.key for ref in leading if not ref.bold and ref.base not in customs.INPUTS]
+
+
+class Roles:
+    """`tops` and `bottoms` are the names that are differentiated, and differentiated by."""
+
+    def __init__(self, rules: dict[Key, Rule], tops: list[str], bottoms: set[str]) -> None:
+        self.rules, self.tops, self.bottoms = rules, tops, bottoms
+        self.needs = {
+            key: list(dict.fromkeys(r.key for r in rule.body.find(Ref)))
+            for key, rule in rules.items()
+        }
+        self.order = [key for key in self._sorted() if key in rules]
+        self.leaves = list(
+            dict.fromkeys(k for key in self.order for k in self.needs[key] if k not in rules)
+        )
+        self._computed = {(key[0], len(key[1])) for key in rules}
+        nodes = [node for rule in rules.values() for node in rule.body.walk()]
+        sizes = [
+            n.upper if isinstance(n, Sum) else n.bottom
+            for n in nodes
+            if isinstance(n, Sum | tree.Fraction)
+        ]
+        sizes = [factor for size in sizes if size for factor in tree.factors_of(size)]
+        self._sizes = {size.key for size in sizes if isinstance(size, Ref) and not size.indices}
+        slashes = (
+            node for node in nodes if isinstance(node, tree.Product) and node.signs[-1] == "/"
+        )
+        self._sizes |= {
+            r.key for p in slashes if isinstance(r := p.factors[-1], Ref) and not r.indices
+        }
+        self._sizes |= {key for node in nodes for key in _scales(node)}
+        self._indexed = {node.key for node in nodes if isinstance(node, Ref) and node.indices}
+        self.targets = self._targets()
+        self.inputs: list[Key] = []
+        self.weights: dict[Key, bool] = {}  # and whether each stands to the left of what it weighs
+        self.stages: dict[Key, int] = {}
+        self._sums: list[Key] = []
+        for key in self.order:
+            self._weigh(key)
+        if self.weights and not self.inputs:  # it is weighed only as a part of something: [1; x]
+            self.inputs = [key for key in self.leaves if base(key) in customs.INPUTS]
+
+    def _sorted(self) -> list[Key]:
+        while True:
+            try:
+                return list(TopologicalSorter(self.needs).static_order())
+            except CycleError as error:
+                key = error.args[1][0]
+                self.rules[key] = replace(
+                    self.rules[key], body=tree.Unreadable("it is defined by itself")
+                )
+                self.needs[key] = []
+
+    def is_constant(self, key: Key) -> bool:
+        """Whether a leaf is a number that is not learnt, such as λ or m."""
+        if key in self._indexed:
+            return False
+        names = customs.CONSTANTS_OF_A_LAYER if key[1] else customs.CONSTANTS
+        return (
+            (base(key) in names or key in self._sizes)
+            and key[0] not in self.bottoms
+            and key not in self.rules
+        )
+
+    def _is_loss_name(self, key: Key) -> bool:
+        return key[0] not in self.bottoms and (base(key) in customs.LOSSES or key[0] in self.tops)
+
+    def _targets(self) -> list[Key]:
+        free = [
+            k
+            for k in self.leaves
+            if k[0] not in self.bottoms
+            and (k[0], len(k[1])) not in self._computed
+            and k not in self._sizes
+        ]
+        found = [key for key in free if base(key) in customs.TARGETS]
+        elsewhere = {
+            k for key in self.rules if not self._is_loss_name(key) for k in self.needs[key]
+        }
+        others = customs.WEIGHTS | customs.INPUTS
+        return (
+            found
+            or [
+                key
+                for key in free
+                if key not in elsewhere and base(key) not in others and not self.is_constant(key)
+            ][:1]
+        )
+
+    def _weigh(self, key: Key) -> None:
+        weighted = [self._take(pair) for pair in self._pairs(self.rules[key].body)]
+        below = max((self.stages.get(k, 0) for k in self.needs[key]), default=0)
+        self.stages[key] = below + any(weighted)
+        if any(weighted):
+            self._sums.append(key)
+
+    def _pairs(self, body: Node) -> Iterator[list[Node]]:
+        """The two factors of each product that may be a weight times what it weighs."""
+        for node in body.find(tree.Product):
+            factors = [
+                bare(f)
+                for f in node.factors
+                if any(not self.is_constant(r.key) for r in f.find(Ref))
+            ]
+            entrywise = "⊙" in node.signs or "/" in node.signs
+            shared = (
+                set.intersection(*(set(free_letters(f)) for f in factors)) if factors else set()
+            )
+            paired = len(factors) == 2 and factors[0] != factors[1]
+            names = [f for f in factors if isinstance(f, Ref) and f.base in customs.WEIGHTS]
+            entrywise = entrywise or ("*" in node.signs and not names)
+            chain = len(factors) > 2 and all(isinstance(f, Ref) and not f.letters for f in factors)
+            if chain and not entrywise:  # W₂ W₁ x
+                weighed = max((factors[-1], factors[0]), key=self._input_score)
+                names = [f for f in factors if isinstance(f, Ref) and f is not weighed]
+                first = factors[0] == weighed
+                yield from ([weighed, name] if first else [name, weighed] for name in names)
+            elif (
+                paired
+                and not entrywise
+                and not shared & set(free_letters(body)) - self._examples(factors)
+            ):
+                yield factors
+
+    def _examples(self, factors: list[Node]) -> set[str]:
+        indexed = [f for f in factors if isinstance(f, Ref) and len(f.indices) == 2]
+        return {c for f in indexed for c in f.letters} if len(indexed) == 2 else set()
+
+    def _take(self, pair: list[Node]) -> bool:
+        keys = [factor.key if isinstance(factor, Ref) else None for factor in pair]
+        free = [k is not None and k not in self.rules and k not in self.targets for k in keys]
+        if not any(free) or any(key in self.targets for key in keys):
+            return False
+        side = min((0, 1), key=lambda at: (not free[at], self._input_score(pair[at])))
+        weight, other = keys[side], keys[1 - side]
+        assert weight
+        self.weights.setdefault(weight, side == 0)
+        if other and free[1 - side] and other not in self.inputs:
+            self.inputs.append(other)
+        return True
+
+    def _input_score(self, factor: Node) -> int:
+        if not isinstance(factor, Ref):
+            return 0
+        layered = sum(key[0] == factor.name for key in self.leaves) > 1
+        return (
+            4 * (factor.key in self.inputs or factor.family in self._computed)
+            + 3 * ((factor.base in customs.INPUTS) - (factor.base in customs.WEIGHTS))
+            + 2 * bool(factor.example)
+            - len(factor.indices)
+            - layered
+        )
+
+    def only_collects(self, key: Key) -> bool:
+        """Whether a name is a matrix or a set of other names, which nothing is computed from."""
+        listed = key in self.rules and isinstance(self.rules[key].body, tree.Matrix)
+        return listed and len(self.below([key])) == 1
+
+    def below(self, keys: list[Key]) -> set[Key]:
+        """These quantities, and all that are computed from them."""
+        found = set(keys)
+        for key in self.order:
+            if not found.isdisjoint(self.needs[key]):
+                found.add(key)
+        return found
+
+    @cached_property
+    def _scoring(self) -> set[Key]:
+        named = [
+            k
+            for k in self.order
+            if base(k) in customs.LOSSES and k[0] not in self.bottoms and k not in self._sums
+        ]
+        return self.below([*self.targets, *named])
+
+    @cached_property
+    def units(self) -> list[Unit]:
+        found = []
+        for key in self._sums:
+            chain = [key]
+            for later in self.order[self.order.index(key) :]:
+                follows = self.stages[later] == self.stages[key] and later not in self._scoring
+                if follows and not set(chain).isdisjoint(self.needs[later]):
+                    chain.append(later)
+            used = [
+                k for k in chain if any(k in self.needs[u] and u not in chain for u in self.order)
+            ]
+            found.append(Unit(self.stages[key], key, (used or chain)[-1]))
+        return sorted(found, key=lambda unit: unit.stage)
+
+    @cached_property
+    def output(self) -> Key | None:
+        """What the network puts out; with no weights, the last thing that is computed."""
+        if self.units:
+            return self.units[-1].output
+        return next((key for key in reversed(self.order) if key not in self._scoring), None)
+
+    @cached_property
+    def loss(self) -> Key | None:
+        """A number that nothing else is made of; of several, the most differentiated."""
+        scores = [k for k in self.order if k in self._scoring or self._is_opaque(k)]
+        named = self.below([key for key in scores if self._is_loss_name(key)])
+        scores = [key for key in scores if key in named and not self.rules[key].left.indices]
+        roots = [key for key in scores if len(self.below([key]).intersection(scores)) == 1]
+        reached = self.below([self.output] if self.output else [])
+        return max(
+            reversed(roots),
+            key=lambda k: (k in reached, self.tops.count(k[0]), self.position(k)),
+            default=None,
+        )
+
+    def position(self, key: Key) -> int:
+        source = self.rules[key].source
+        return source.statement.number if source else -1
+
+    def _is_opaque(self, key: Key) -> bool:
+        calls = self.rules[key].body.find(Call)
+        if any(":" in each.signs for each in self.rules[key].body.find(tree.Product)):
+            return True
+        return any(
+            len(call.arguments) > 1
+            and call.name not in ("max", "min")
+            or call.name in ("norm", "tr")
+            for call in calls
+        )

@@ -1,0 +1,213 @@
+"""Decide whether a program works on numbers, columns, rows or a batch, and give it its sizes."""
+
+from typing import NamedTuple
+
+from symfc.network import Outline
+from symfc.proof.bind import customs
+from symfc.proof.bind.forward.dims import ONE, SCALAR, Dim
+from symfc.proof.bind.forward.program import Program
+from symfc.proof.bind.forward.roles import base
+from symfc.proof.bind.forward.shapes import Shapes
+from symfc.proof.bind.forward.survey import Survey, shows_batch
+from symfc.proof.bind.statements import Claim
+from symfc.proof.bind.terms import Call, Key, Ref, Spread, Transpose
+from symfc.proof.bind.worked.siblings import names_scalars
+from symfc.proof.limits import MAX_WIDTH
+from symfc.proof.parse import tree
+from symfc.proof.parse.tree import Node
+
+
+class Form(NamedTuple):
+    vectors: bool  # the quantities are more than single numbers
+    batched: bool  # the input is a whole matrix of examples
+    wide: bool = False  # there are several outputs, whatever the loss suggests
+
+
+def form_of(program: Program, survey: Survey, outline: Outline) -> Form:
+    whole = _whole_weights(program)
+    indexed = any(ref.indices for ref in survey.refs if ref.key in whole)
+    scalars = names_scalars(survey.scope.definitions, survey.scope.givens)
+    vectors = not scalars and (survey.vectors or bool(outline.layers) or indexed)
+    return Form(vectors, _is_batched(program, survey))
+
+
+def _whole_weights(program: Program) -> list[Key]:
+    """Those that the forward pass uses with no indices."""
+    unindexed = {ref.key for ref in _forward_refs(program) if not ref.indices}
+    return [key for key in program.roles.weights if key in unindexed]
+
+
+def give_sizes(program: Program, survey: Survey, outline: Outline, form: Form) -> None:
+    roles, whole, vectors = program.roles, _whole_weights(program), form.vectors
+    program.columns = not (whole and vectors) or roles.weights[whole[0]]
+    program.batched = form.batched
+    if program.batched and not whole:  # the examples lie along the index that the weights lack
+        entry = next(ref for ref in _forward_refs(program) if ref.key in roles.inputs)
+        program.columns = entry.indices[-1:] == program.rules[roles.units[0].sum].left.indices[-1:]
+    shapes = Shapes(roles, program.columns, vectors, program.batched)
+    for given in program.givens:
+        _fit_given(given.left, given.body, program, shapes)
+    for ref in (ref for formula in program.functions.values() for ref in formula.find(Ref)):
+        shapes.of.setdefault(ref.key, SCALAR) if ref.name[0] != "#" else None
+    _fit_written_out(survey, program, shapes)
+    fixed = {unit.sum: shapes.width(unit.sum).root.size for unit in roles.units if vectors}
+    program.widths = {key: width for key, width in fixed.items() if width}
+    _fit_layout(program, shapes, outline)
+    if not form.wide:
+        _make_loss_a_number(program, shapes, survey)
+    program.shapes = shapes.numbers()
+    program.examples = shapes.batch.root.size or 1
+    program.sizes = {key: dim.root.size or 1 for key, dim in shapes.sizes.items()}
+    program.batch_names = {
+        key for key, dim in shapes.sizes.items() if dim.root is shapes.batch.root
+    }
+    if roles.weights:
+        program.assumptions.append(_describe(program, vectors, bool(whole)))
+
+
+def _forward_refs(program: Program) -> list[Ref]:
+    keys = (unit.sum for unit in program.roles.units)
+    return [ref for key in keys for ref in program.rules[key].body.find(Ref)]
+
+
+def _is_batched(program: Program, survey: Survey) -> bool:
+    """Whether the input is a whole matrix of examples."""
+    roles = program.roles
+    uses = [ref for ref in _forward_refs(program) if ref.key in roles.inputs]
+    if not uses or any(ref.example for ref in uses):
+        return False
+    if any(ref.indices for ref in uses):
+        return any(len(ref.indices) == 2 for ref in uses)
+    if customs.is_capital(uses[0].name):
+        biases = [key for key in roles.leaves if base(key) in customs.BIASES]
+        return (
+            survey.batched
+            or not any(customs.is_capital(key[0]) for key in biases)
+            and not _per_vector(survey)
+        )
+    stacked = {customs.twin(key[0]) for key in program.rules} & survey.names
+    if survey.numbered_examples or stacked - customs.LOSSES or not survey.vectors:
+        return False
+    bodies = [rule.body for rule in program.rules.values() if rule.source]
+    refs = [ref for body in bodies for ref in body.find(Ref)]
+    if any(len(ref.indices) == 2 and ref.key == roles.output for ref in refs):
+        return True
+    widths = {ref.name for ref in refs}  # a 1/n of the loss may count its outputs
+    return any(_sums_examples(claim, widths) for claim in survey.scope.claims)
+
+
+def _sums_examples(claim: Claim, widths: set[str]) -> bool:
+    """Whether a claim divides by the batch size, or sums something up for a parameter."""
+    learnt = any(ref.base in customs.PARAMETERS for ref in claim.left.find(Ref))
+    for node in filter(shows_batch, claim.right.walk()):
+        if isinstance(node, tree.Fraction | tree.Product):
+            if any(r.name in customs.BATCH_SIZES - widths for r in node.find(Ref)):
+                return True
+        elif learnt and not isinstance(node, Spread):
+            return True
+    return False
+
+
+def _per_vector(survey: Survey) -> bool:
+    """Whether nothing marks a capital input as a batch: no trace, no norm, no small bias."""
+    return not any(
+        isinstance(n, Call) and n.name in ("tr", "norm") for n in survey.nodes
+    ) and not any(
+        not customs.is_capital(ref.name) and ref.base in customs.BIASES for ref in survey.refs
+    )
+
+
+def _fit_given(left: Ref, value: Node, program: Program, shapes: Shapes) -> None:
+    key = program.aliases.get(left.key, left.key)
+    if key in shapes.sizes and isinstance(value, tree.Number) and value.text.isdigit():
+        if 0 < int(value.text[:9]) <= MAX_WIDTH:
+            shapes.sizes[key].tie(Dim(int(value.text)))
+        return
+    given = shapes.shape(value)
+    if key not in shapes.of:
+        shapes.of[key] = (given, shapes.vector(Dim()), (Dim(), Dim()))[min(len(left.indices), 2)]
+    shape = shapes.of[key]
+    if left.indices:
+        return
+    if shape[0].one != given[0].one and shape[1].one != given[1].one:
+        given = given[::-1]
+    if value.has(tree.Matrix, Transpose):
+        for dim, size in zip(shape, given, strict=True):
+            dim.tie(size)
+
+
+def _fit_written_out(survey: Survey, program: Program, shapes: Shapes) -> None:
+    """A matrix or a sum that is written out with no dots shows all the entries that there are."""
+    highest: dict[tuple[Key, int, int], int] = {}
+    given = tree.Matrix((tree.Group("", tuple(each.left for each in program.givens)),))
+    for node in (*survey.nodes, given):
+        if isinstance(node, tree.Matrix | tree.Add):
+            entries = [ref for ref in node.find(Ref) if ref.indices]
+            for ref in entries:
+                others = {r.indices for r in entries if (r.name, r.tags) == (ref.name, ref.tags)}
+                for axis, index in enumerate(ref.indices):
+                    several = len({indices[axis:][:1] for indices in others}) > 1
+                    if isinstance(index, int) and (several or isinstance(node, tree.Matrix)):
+                        for key in _keys_of(ref, program, shapes):
+                            place = key, len(ref.indices), axis
+                            highest[place] = max(highest.get(place, 0), index)
+    for (key, rank, axis), count in sorted(highest.items(), key=lambda item: -item[1]):
+        if count <= MAX_WIDTH and rank <= 2:
+            (shapes.of[key][axis] if rank == 2 else shapes.width(key)).tie(Dim(count))
+
+
+def _keys_of(ref: Ref, program: Program, shapes: Shapes) -> list[Key]:
+    names = (ref.name, customs.twin(ref.name))
+    general = any(tag.symbol for tag in ref.tags)
+    keys = [
+        k
+        for k in (*shapes.of, *program.aliases)
+        if k[0] in names and (general or k[1] == ref.key[1])
+    ]
+    return [key for k in keys if (key := program.aliases.get(k, k)) in shapes.of]
+
+
+def _fit_layout(program: Program, shapes: Shapes, outline: Outline) -> None:
+    units = program.roles.units
+    if len(units) != len(outline.layers) or not units:
+        return
+    keys = [*program.roles.inputs[:1], *(unit.sum for unit in units)][::-1]
+    widths = [outline.inputs, *(layer.width for layer in outline.layers)][::-1]
+    for key, width in zip(keys, widths, strict=False):
+        if isinstance(width, int) and width <= MAX_WIDTH:
+            shapes.width(key).tie(Dim(width))
+
+
+def _make_loss_a_number(program: Program, shapes: Shapes, survey: Survey) -> None:
+    """A loss with no sum over the outputs says that there is one, unless more are in evidence."""
+    if program.loss and program.roles.targets and not _shows_several_outputs(program, survey):
+        for dim in shapes.of[program.loss]:
+            if dim.root is not shapes.batch.root:
+                dim.tie(ONE)
+
+
+def _shows_several_outputs(program: Program, survey: Survey) -> bool:
+    """A softmax, an index on the output, a capital target, or a ⊙ beside the target."""
+    roles = program.roles
+    calls = (call for rule in program.rules.values() for call in rule.body.find(Call))
+    indexed = roles.output in program.rules and program.rules[roles.output].left.indices
+    capital = not program.batched and survey.vectors and customs.is_capital(roles.targets[0][0])
+    products = (node for node in survey.nodes if isinstance(node, tree.Product))
+    beside = (
+        factor
+        for each in products
+        for at, sign in enumerate(each.signs)
+        for factor in each.factors[at : at + 2]
+        if sign == "⊙" and not factor.has(Transpose)
+    )
+    entrywise = any(ref.key in roles.targets for factor in beside for ref in factor.find(Ref))
+    return bool(indexed or capital or entrywise or any("softmax" in c.name for c in calls))
+
+
+def _describe(program: Program, vectors: bool, whole: bool) -> str:
+    if not vectors and whole:
+        return "each name is a single number"
+    line = "columns" if program.columns else "rows"
+    if program.batched:
+        return f"the examples of a batch are {line}"
+    return f"vectors are {line}" if whole else "every free index runs over its whole layer"

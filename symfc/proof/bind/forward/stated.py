@@ -1,0 +1,86 @@
+"""The figures that one scope states, apart from its given values."""
+
+import math
+from collections import defaultdict
+
+from symfc.proof.bind import customs
+from symfc.proof.bind.forward.program import Program
+from symfc.proof.bind.signs.scopes import Scope
+from symfc.proof.bind.statements import Claim, Given, Kind
+from symfc.proof.bind.terms import Key, Marked, Ref, ref_to
+from symfc.proof.bind.worked import numerals
+from symfc.proof.bind.worked.siblings import names_scalars
+from symfc.proof.parse.tree import Derivative, Node
+
+MAX_ROUNDS = 5  # of gradient descent, that a worked example is followed for
+
+
+class Figures:
+    """`results` and `slopes` hold the first figures for a quantity and for a derivative."""
+
+    def __init__(self, scope: Scope, program: Program) -> None:
+        self._program = program
+        claims = sorted(scope.claims, key=lambda claim: claim.sign.start)
+        worked = [claim for claim in claims if not claim.right.has(Ref)]
+        self.stated = [claim for claim in worked if numerals.is_figure(claim.right)]
+        updates = (claim.statement.number for claim in claims if self._updates(claim))
+        self.first_update = min(updates, default=math.inf)
+        self._renewals = {
+            (c.left, c.right): c for c in self.stated[::-1] if self._updates(c)
+        }.values()
+        numeric = program.givens or any(numerals.has_figures(claim.right) for claim in worked)
+        equal = [claim for claim in worked if numeric and claim.kind == Kind.EQUAL]
+        self.results: dict[Key, Given] = {}
+        self.slopes: dict[tuple[Key, Key], Given] = {}
+        firsts: list[Claim | Given] = [*equal, *scope.results]
+        for part in sorted(firsts, key=lambda part: part.sign.start):
+            self._note(part)
+        self.scalars = names_scalars(scope.definitions, scope.givens)
+        self.any = bool(program.givens or self.results)
+        given = {program.aliases.get(each.left.key, each.left.key) for each in program.givens}
+        self._unplaced = given - {*program.rules, *program.roles.leaves}
+        self._recovered = any(each.recovered for each in scope.definitions)
+
+    def are_needed_for(self, formula: Node) -> bool:
+        """Whether figures stand for names in the forward pass, or are all that is known of one."""
+        loose = (ref for ref in formula.find(Ref) if ref.base not in customs.CONSTANTS)
+        return self._recovered or any(ref.key in self._unplaced for ref in loose)
+
+    def rounds(self, claim: Claim) -> int:
+        """How many steps of descent may lie before a claim: a parameter's new values count them."""
+        values = defaultdict(set)
+        for each in self._renewals:
+            if each.statement.number < claim.statement.number:
+                values[each.left].add(each.right)
+        if claim.kind == Kind.EQUAL and self._updates(claim):
+            values[claim.left].add(claim.right)
+        return min(max(map(len, values.values()), default=1), MAX_ROUNDS)
+
+    def _updates(self, claim: Claim) -> bool:
+        """An update, or just the new value of a parameter."""
+        learnt = isinstance(claim.left, Ref) and claim.left.key in self._program.parameters
+        return claim.kind == Kind.UPDATE or learnt and not claim.right.has(Ref)
+
+    def _note(self, part: Claim | Given) -> None:
+        figures = part.right if isinstance(part, Claim) else part.body
+        if key := self._key(part.left):
+            self.results.setdefault(key, Given(part.statement, part.at, ref_to(key), figures))
+            return
+        top, bottom = self._top_and_bottom(part.left)
+        if top and bottom:
+            stated = Given(part.statement, part.at, ref_to(bottom), figures)
+            self.slopes.setdefault((top, bottom), stated)
+
+    def _top_and_bottom(self, left: Node) -> tuple[Key | None, Key | None]:
+        """What is differentiated, and by what. A plain name that nothing defines is the loss."""
+        loss = self._program.loss
+        if isinstance(left, Marked) and left.mark != "Δ":
+            return loss, self._key(left.operand)
+        if isinstance(left, Derivative) and (top := self._key(left.top)):
+            return top if self._program.knows(top) or top[1] else loss, self._key(left.bottom)
+        return None, None
+
+    def _key(self, name: Node) -> Key | None:
+        if not isinstance(name, Ref) or not numerals.is_single(name) or name.indices:
+            return None
+        return self._program.aliases.get(name.key, name.key)

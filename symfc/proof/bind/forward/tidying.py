@@ -1,0 +1,117 @@
+"""One name for each quantity of a program, and a name for each weighted sum."""
+
+from dataclasses import replace
+
+from symfc.proof.bind import customs
+from symfc.proof.bind.forward.roles import bare, base
+from symfc.proof.bind.forward.rules import Rule
+from symfc.proof.bind.terms import (
+    EXAMPLE,
+    Call,
+    Key,
+    Ref,
+    free_examples,
+    free_letters,
+    ref_to,
+    rewrite,
+)
+from symfc.proof.parse import tree
+from symfc.proof.parse.tree import Node
+
+
+def with_named_sums(rules: dict[Key, Rule]) -> dict[Key, Rule]:
+    """Give a name to the weighted sum in a = σ(W x + b), so that δ can be its gradient.
+
+    A formula that has a name of the author's goes by that name.
+    """
+    named: dict[Key, Rule] = {}
+    formulas = {
+        r.body: r.left
+        for r in rules.values()
+        if len(r.body.find(Ref)) > 1 or r.body.has(Call) and r.body.has(Ref)
+    }
+    for key, rule in rules.items():
+
+        def extract(node: Node, key: Key = key, rule: Rule = rule) -> Node:
+            if not isinstance(node, Ref) and node in formulas and node != rule.body:
+                return formulas[node]
+            if (
+                not isinstance(node, Call)
+                or len(node.arguments) > 1
+                or node.name in _NO_ACTIVATIONS
+            ):
+                return node
+            products = node.arguments[0].find(tree.Product)
+            if not any(sum(isinstance(bare(f), Ref) for f in p.factors) > 1 for p in products):
+                return node
+            examples = free_examples(node)
+            letters = tuple(c for c in free_letters(node) if c not in examples)
+            name = f"{key[0]} before {node.name} {sum(k[1] == key[1] for k in named)}"
+            left = replace(
+                ref_to((name, key[1])), indices=letters, example=next(iter(examples), None)
+            )
+            named[left.key] = replace(rule, left=left, body=node.arguments[0])
+            return replace(node, arguments=(left,))
+
+        named[key] = replace(rule, body=rewrite(rule.body, extract))
+    return named
+
+
+_NO_ACTIVATIONS = ("log", "exp", "norm", "norm1", "tr", "sqrt", "abs", "diag")
+
+
+def rename_all(rules: dict[Key, Rule], rename: dict[Key, Key], single: bool = False) -> None:
+    def with_new_name(node: Node) -> Node:
+        if not isinstance(node, Ref) or node.key not in rename:
+            return node
+        other = ref_to(rename[node.key])
+        one = single and not customs.is_capital(node.name) and len(node.indices) < 2
+        example = node.example or (EXAMPLE if one else None)
+        return replace(node, name=other.name, tags=other.tags, example=example)
+
+    for key, rule in rules.items():
+        rules[key] = replace(rule, body=rewrite(rule.body, with_new_name))
+
+
+def with_twins(rules: dict[Key, Rule]) -> dict[Key, Rule]:
+    """An undefined name is its defined twin (a is a column of A), or its family's last layer."""
+    used = {ref.key for rule in rules.values() for ref in rule.body.find(Ref)} - set(rules)
+    twins, lasts = {}, {}
+    for key in used:
+        twin = (customs.twin(key[0]), key[1])
+        family = [k for k in rules if k[0] in (key[0], twin[0]) and k[1] and not key[1]]
+        if (
+            twin in used
+            and base(key) in ("x", "y", "t")
+            and twin[0] in customs.TARGETS | {"X"}
+            or twin in rules
+            and key not in {ref.key for ref in rules[twin].body.find(Ref)}
+            and base(key) not in customs.CONSTANTS | customs.TARGETS - {r"\hat{y}"}
+        ):
+            twins[key] = twin
+        elif family and base(key) not in customs.TARGETS | customs.INPUTS | customs.CONSTANTS:
+            lasts[key] = max(family, key=lambda k: k[1])
+    if twins or lasts:
+        rename_all(rules, twins, single=True)
+        rename_all(rules, lasts)
+    return rules
+
+
+def take_aliases(rules: dict[Key, Rule]) -> dict[Key, Key]:
+    """Remove each rule that only gives a quantity another name, and use the one name throughout."""
+    aliases = {
+        key: rule.body.key
+        for key, rule in rules.items()
+        if isinstance(rule.body, Ref)
+        and len(rule.body.indices) == len(rule.left.indices) < 2
+        and base(key) not in customs.LOSSES
+    }
+    for key in aliases:
+        for _ in aliases:
+            aliases[key] = aliases.get(aliases[key], aliases[key])
+    aliases = {key: other for key, other in aliases.items() if other not in aliases}
+    for key in aliases:
+        del rules[key]
+    if aliases:
+        rename_all(rules, aliases)
+    return aliases

@@ -1,0 +1,1 @@
+"""What each letter and name of a page is: a layer or an index, a function or an array."""

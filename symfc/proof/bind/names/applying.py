@@ -1,0 +1,128 @@
+"""What a bracket after a name is: a function's argument, a factor, or a mere reminder."""
+
+from functools import cached_property
+
+from symfc.proof.bind import customs
+from symfc.proof.bind.names.concordance import WRITTEN, Concordance, remembered, symbols_in
+from symfc.proof.bind.names.usage import NUMBER, Use, split_call, split_symbol
+from symfc.proof.parse import tree
+from symfc.proof.parse.spelling import PRIME
+from symfc.proof.parse.tree import Group
+
+_COUNTERS = {"n", "k", "p", "t", "i", "m"}
+
+
+class Applying(Concordance):
+    @remembered
+    def is_function(self, base: str, subscripted: bool) -> bool:
+        """Whether this name before a bracket is applied to it."""
+        uses = [use for use in self.uses[base] if bool(use.texts("_", *WRITTEN)) == subscripted]
+        bare = [
+            u for u in uses if not u.bracket and not u.differentiated and not u.texts("^", NUMBER)
+        ]
+        if self._is_network(base):
+            return False
+        applied = base in customs.FUNCTIONS and any(
+            u.bracket and u.alone and not u.defined and base not in symbols_in(u.bracket)
+            for u in uses
+        )
+        if any(u.defined and not u.bracket and (u in bare or base != r"\sigma") for u in uses):
+            lefts = (use for use in uses if use.defined)
+            return applied and all(u.forward and not u.texts("^", *WRITTEN) for u in lefts)
+        if any(use.defined and use.bracket for use in uses):
+            return any(self._defines_function(use) for use in uses if use.defined)
+        if base in customs.FUNCTIONS:
+            return any(use.bracket for use in uses)
+        evident = (
+            use.forward and (use.alone or len(use.bracket.items) > 1)
+            for use in uses
+            if use.bracket and not self.is_habitual(use.bracket)
+        )
+        primed = any(use.bracket and PRIME in use.texts("^", "sign") for use in uses)
+        return not bare and (any(evident) or primed or (len(base) > 3 and base.isalpha()))
+
+    @remembered
+    def takes_arguments(self, base: str) -> bool:
+        """Whether a bracket after this quantity only says what it depends on: J(W, b)."""
+        return (
+            any(
+                use.bracket and (use.defined or use.differentiated or len(use.bracket.items) > 1)
+                for use in self.uses[base]
+            )
+            or base in customs.LOSSES
+            or (base in customs.FUNCTIONS and self._is_network(base))
+        )
+
+    @remembered
+    def arity_matters(self, base: str) -> bool:
+        """J(W, b; x, y) and J(W, b) may be two quantities."""
+        return len({len(u.bracket.items) for u in self.uses[base] if u.defined and u.bracket}) > 1
+
+    def is_habitual(self, bracket: Group) -> bool:
+        """Whether a bracket only counts time or examples: w(t), y(n)."""
+        return _counter(bracket) in self._counters
+
+    @cached_property
+    def _counters(self) -> set[str]:
+        bracketed = [(use, _counter(use.bracket)) for use in self.every if use.bracket]
+        defined = {c for use, c in bracketed if use.defined and use.base not in customs.FUNCTIONS}
+        of_weights = {c for use, c in bracketed if use.base in customs.WEIGHTS}
+        return _COUNTERS & defined | {"t", "n"} & of_weights
+
+    def _is_network(self, base: str) -> bool:
+        """Whether h(x) only ever takes the input, and so names the output."""
+        uses = [use for use in self.uses[base] if use.bracket]
+        if base in customs.LOSSES | {r"\sigma"} or all(use.defined for use in uses):
+            return False
+        calculus = any(PRIME in use.texts("^", "sign") or use.texts("_", NUMBER) for use in uses)
+        weighted = any(self.uses[name] for name in customs.SURE_WEIGHTS)
+        whole = all(_is_whole_input(use.bracket.items[0]) for use in uses if use.bracket)
+        return whole and weighted and not calculus
+
+    def _defines_function(self, left: Use) -> bool:
+        """Whether `f(x) = …` holds for any x, and is not the quantity f that depends on x."""
+        assert left.bracket
+        parameters = [split_symbol(item) for item in left.bracket.items]
+        if PRIME in left.texts("^", "sign") or not all(parameters):
+            return left.base in customs.FUNCTIONS
+        others = {
+            use.base for use in self.equations[left.equation] if not use.bracket or use.subscripts
+        }
+        others -= {found[0].name for found in parameters if found}
+        others -= customs.CONSTANTS | self.letters.indices | {"e", "d", "a", "c", r"\beta"}
+        if len(parameters) == 1:
+            return not others and not self.is_habitual(left.bracket)
+        names = {_bases(use.bracket) for use in self.uses[left.base] if use.bracket}
+        return (
+            not others
+            and len(names) > 1
+            and not customs.WEIGHTS & {name for each in names for name in each}
+        )
+
+
+def is_call(node: tree.Node) -> bool:
+    """Whether a member is an activation on its argument."""
+    head, bracket = split_call(node)
+    named = split_symbol(head)
+    return isinstance(node, tree.Applied) or bool(
+        bracket
+        and named
+        and named[0].name in customs.FUNCTIONS
+        and (named[0].name != "h" or _bases(bracket) != ("x",))
+    )
+
+
+def _is_whole_input(node: tree.Node) -> bool:
+    symbol, scripts = split_symbol(node) or (tree.Symbol(""), ())
+    return symbol.name in ("x", "X") and not (scripts and scripts[0].position == "_")
+
+
+def _counter(bracket: Group) -> str | None:
+    """The letter of a bracket such as (n) or (t + 1)."""
+    first, *rest = tree.terms_of(bracket.items[0])
+    plain = len(bracket.items) == 1 and all(tree.unsigned(r) == tree.Number("1") for r in rest)
+    return first.name if plain and isinstance(first, tree.Symbol) else None
+
+
+def _bases(bracket: Group) -> tuple[str, ...]:
+    return tuple(next(iter(item.find(tree.Symbol)), tree.Symbol("")).name for item in bracket.items)

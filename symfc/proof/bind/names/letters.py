@@ -1,0 +1,196 @@
+"""What each letter in a script is: a layer, an index, the number of an example, or a label.
+
+A letter is a layer if it takes an offset or stands where a layer number does, an index if it is
+summed or keeps the company of one that is, and else a label.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+
+from symfc.proof.bind import customs
+from symfc.proof.bind.names.usage import LETTER, NUMBER, RUN, Item, Use
+
+Slot = tuple[str, int, int]  # a base, its number of subscripts, and one of them
+
+
+class Letters:
+    def __init__(self, uses: list[Use]) -> None:
+        self._uses = uses
+        self._below: dict[str, set[str]] = defaultdict(set)  # the subscripts of each base
+        for use in uses:
+            self._below[use.base].update(use.subscripts)
+        self.summed = frozenset().union(*(use.summed for use in uses))
+        self.times = self._times()
+        self.layers = {position: self._layers(position) for position in "^_"}
+        self.indices: set[str] = self._indices()
+        self.classes = self._classes()
+        self.examples = self._upper_examples()
+        self.example_slots = self._lower_examples()
+
+    def is_layer(self, item: Item) -> bool:
+        return item.kind == LETTER and item.text in self.layers[item.position]
+
+    def divides(self, item: Item) -> bool:
+        """Whether a run is several letters (`jk`), and no word (`out`)."""
+        known = self.indices | self.layers["_"]
+        return item.kind == RUN and len(item.text) <= 4 and all(c in known for c in item.text)
+
+    def _items(self, position: str) -> Iterable[tuple[Use, Item]]:
+        return ((u, i) for u in self._uses for i in u.items if i.position == position)
+
+    def _times(self) -> set[str]:
+        """Letters that count updates: in w^{t+1} = w^t − …, a name is made from its former self."""
+        found = set()
+        lefts = {u.equation: u for u in self._uses if u.defined}
+        for use in self._uses:
+            left = lefts.get(use.equation)
+            if left and left.base == use.base and left.base in customs.PARAMETERS:
+                found |= {i.text for i in left.items if i.offset == 1 and i not in use.items}
+        return found
+
+    def _layers(self, position: str) -> set[str]:
+        pairs = [(u, i) for u, i in self._items(position) if i.text not in self.times]
+        found = {i.text for _, i in pairs if i.kind == LETTER and i.offset}
+        network = {u.base for u in self._uses if u.defined or u.differentiated}
+        network -= customs.LOSSES | customs.TARGETS | customs.INPUTS
+        numbered = {
+            (use.base, item.bracket)
+            for use, item in pairs
+            if use.base in network
+            if item.text in found or (item.kind == NUMBER and _is_no_power(item))
+        }
+        for use, item in pairs:
+            other = any(
+                i.text in found | {"L"} and i != item and i.position == position for i in use.items
+            )
+            if item.kind == LETTER and (use.base, item.bracket) in numbered and not other:
+                first = item == next(i for i in use.items if i.position == position)
+                customary = item.text in ("l", r"\ell", "L") and item.text not in self.summed
+                unit = position == "_" and not customary and not self._beside(use.base, found)
+                found |= {item.text} if first and not unit else set()
+        if position == "^":
+            found |= {i.text for _, i in pairs if i.text in ("l", r"\ell", "L")}
+        found -= self._counting(position)
+        return found | ({"L"} if found else set())
+
+    def _counting(self, position: str) -> set[str]:
+        """Letters that a sum runs over on the target, and that no weight has: l may be one."""
+        items = list(self._items(position))
+        summed = {i.text for u, i in items if u.base in customs.TARGETS and i.text in u.summed}
+        layered = {i.text for u, i in items if i.offset or u.base in customs.SURE_WEIGHTS}
+        return summed - layered
+
+    def _beside(self, base: str, layers: set[str]) -> bool:
+        """Whether a base has a layer letter below it, and is never summed there."""
+        below = self._below[base]
+        return bool(below & layers) and not below & (self.summed - layers)
+
+    def _indices(self) -> set[str]:
+        below = set().union(*self._below.values())
+        found = set(self.summed | (customs.INDICES & below))
+        whole = {u.base.lower() for u in self._uses if u.forward and not u.texts("_", *_WRITTEN)}
+        defined = {u.base.lower() for u in self._uses if (u.defined or u.forward) and u.subscripts}
+        for use in self._uses:
+            entry = use.base.lower() in whole - defined and use.base not in customs.LOSSES
+            if entry and not use.forward and len(use.subscripts) <= 2:
+                found |= {c for c in use.subscripts if c.islower() and not use.bracket}
+        counting = {(u.equation, u.base) for u in self._uses if u.dotted and u.texts("_", NUMBER)}
+        found |= {c for u in self._uses if (u.equation, u.base) in counting for c in u.subscripts}
+        return _spread(found, self._company) - self.layers["_"] - self.times
+
+    def _company(self, found: set[str]) -> set[str]:
+        """The letters that share a subscript, or a slot, with a known index."""
+        slots = self._slots(found)
+        added = set()
+        for use in self._uses:
+            letters = use.subscripts
+            words = [i.text for i in use.items if i.kind == RUN and i.position == "_"]
+            if any(word in _WORDS or len(word) > 2 for word in words) or use.base in customs.LOSSES:
+                continue
+            if len(letters) == 2 and found & self.summed & set(letters):
+                added |= set(letters)
+            added |= {c for at, c in enumerate(letters) if (use.base, len(letters), at) in slots}
+        return added
+
+    def _slots(self, letters: set[str]) -> set[Slot]:
+        return {
+            (use.base, len(use.subscripts), at)
+            for use in self._uses
+            for at, letter in enumerate(use.subscripts)
+            if letter in letters
+        }
+
+    def _classes(self) -> set[str]:
+        """Letters that name the true class: the y of a loss −log p_y, which is never summed."""
+        losses = {
+            u.equation for u in self._uses if u.defined and u.forward and u.base in customs.LOSSES
+        }
+        found: set[str] = set()
+        for number in losses:
+            left, *uses = (use for use in self._uses if use.equation == number)
+            letters = {
+                c for use in uses for c in use.texts("_", LETTER) if c not in left.subscripts
+            }
+            alone = len({use.base for use in uses if use.subscripts}) == 1 and len(uses) <= 2
+            found |= {c for c in letters - self.summed if c[0] in "yt" or alone and c in "ck"}
+        return found - self.layers["_"]
+
+    def _upper_examples(self) -> set[str]:
+        """Letters above that are summed, or that come and go on the input or the target."""
+        above = [(u, i) for u, i in self._items("^") if i.kind == LETTER and not self.is_layer(i)]
+        found = {item.text for use, item in above if item.text in self.summed}
+        data = customs.INPUTS | customs.TARGETS
+        found |= {i.text for u, i in above if u.base in data and i.bracket and i.text.islower()}
+        return found - self.times
+
+    def _lower_examples(self) -> set[Slot]:
+        """The slots whose letter passes through a layer untouched by its weights."""
+        by_equation = defaultdict(list)
+        for use in self._uses:
+            by_equation[use.equation].append(use)
+        letters = {c for uses in by_equation.values() for c in _passing(uses)} & self.indices
+        computed = {
+            use.base for use in self._uses if use.defined and use.forward and use.subscripts
+        }
+        weights = [use for use in self._uses if use.base in customs.WEIGHTS - computed]
+        letters -= {c for use in weights if use.forward for c in use.subscripts}
+        slots = self._slots(letters)
+        small = not any(slot[0] == "X" for slot in slots)
+        return {slot for slot in slots if small or not customs.is_capital(slot[0]) or slot[1] == 1}
+
+
+_WRITTEN = (LETTER, RUN, NUMBER)
+_WORDS = ("in", "ih", "hi", "ho", "oh")
+
+
+def _is_no_power(item: Item) -> bool:
+    return item.position == "_" or bool(item.bracket) or item.text in ("0", "1")
+
+
+def _passing(uses: list[Use]) -> set[str]:
+    """Letters of one equation that stand on both the input and the output or the target."""
+    paired = [u for u in uses if u.forward and u.summed and len(u.subscripts) == 2]
+    weighed = (
+        [u.base for u in paired if u.base not in ("w", "W")]
+        if any(u.base in ("w", "W") for u in paired)
+        else []
+    )
+    names = {"x", "X", *weighed[:1]}
+    inputs = {c for u in uses if u.base in names and not u.defined for c in u.subscripts}
+    inputs -= {
+        c for u in paired if u.base not in names and uses[0].subscripts for c in u.subscripts
+    }
+    weighted = any(
+        u.base in customs.WEIGHTS or (u.base == "x" and len(u.subscripts) == 2) for u in uses
+    )
+    outputs = [
+        u for u in uses if u.base in customs.TARGETS or (u.defined and u.forward and weighted)
+    ]
+    passing = inputs & {c for use in outputs for c in use.subscripts}
+    return passing if len(passing) == 1 else set()
+
+
+def _spread(found: set[str], company: Callable[[set[str]], set[str]]) -> set[str]:
+    while added := company(found) - found:
+        found |= added
+    return found

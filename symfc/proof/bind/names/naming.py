@@ -1,0 +1,155 @@
+"""One scripted symbol, sorted into a name, tags, indices, and the powers and transposes on it."""
+
+from dataclasses import dataclass, field, replace
+
+from symfc.proof.bind import customs
+from symfc.proof.bind.names.usage import EXPONENT, LETTER, NUMBER, SIGN, Item, items_of
+from symfc.proof.bind.names.vocabulary import Vocabulary
+from symfc.proof.bind.terms import ALL, CLASS, Ref, Tag
+from symfc.proof.limits import Undecided
+from symfc.proof.parse.spelling import PRIME, TRANSPOSE
+from symfc.proof.parse.tree import Script, Span, Symbol
+
+TOTAL = "total"  # the label of E where E = Σ Eₙ
+
+
+@dataclass
+class Naming:
+    """The scripts of one symbol, sorted by what they do."""
+
+    base: str
+    labels: list[str] = field(default_factory=list)
+    tags: list[Tag] = field(default_factory=list)
+    indices: list[str | int] = field(default_factory=list)
+    example: str | None = None
+    renewed: bool = False
+    primes: int = 0
+    operations: list[Script] = field(default_factory=list)  # powers and transposes, in order
+
+    @property
+    def name(self) -> str:
+        return " ".join([self.base, *self.labels])
+
+
+def sort_scripts(
+    symbol: Symbol, scripts: tuple[Script, ...], words: Vocabulary, powers: bool = False
+) -> Naming:
+    """With `powers`, a bare number above is never a layer."""
+    naming = Naming(symbol.name)
+    for script in (script for script in scripts if script.position == "^"):
+        items = items_of(script)
+        if words.transposes(script, symbol.name):
+            naming.operations.append(replace(script, content=Symbol(TRANSPOSE)))
+        elif _is_operation(naming, items, words, powers):
+            naming.operations.append(script)
+        else:
+            for item in items:
+                _sort_above(naming, item, words)
+    if below := [script for script in scripts if script.position == "_"]:
+        _sort_below(
+            naming, [item for script in below for item in items_of(script)], words, below[0].span
+        )
+    return naming
+
+
+def reference(naming: Naming, symbol: Symbol, words: Vocabulary, span: Span) -> Ref:
+    """The quantity that a sorted symbol stands for."""
+    base, indices = naming.base, naming.indices
+    labels = [*naming.labels, *[PRIME] * naming.primes]
+    if 0 in indices and words.first_index():  # w_{j0} beside w_{ji}: a bias under the weights' name
+        labels, indices = [*labels, "0"], [index for index in indices if index != 0]
+    indices = [i if isinstance(i, str) else i + 1 - words.first_index() for i in indices]
+    if len(naming.indices) == 2 and words.is_matrix(base):
+        own = any(use.defined and use.forward for use in words.uses[base])
+        base = base if own and words.is_defined(customs.twin(base)) else customs.twin(base)
+    if words.is_total(base) and not indices and not naming.example and not naming.tags:
+        labels.append(TOTAL)
+    name = " ".join([base, *labels])
+    ref = Ref(name, tuple(naming.tags), tuple(indices), naming.example, span=span)
+    return replace(ref, renewed=naming.renewed, bold=symbol.bold)
+
+
+def _is_operation(naming: Naming, items: list[Item], words: Vocabulary, powers: bool) -> bool:
+    first = items[0]
+    if first.kind == EXPONENT or first.text == "-":
+        return True
+    if first.kind == NUMBER and first.offset and not words.has_layers_above(naming.base):
+        return True
+    if first.kind == NUMBER and not first.bracket and len(items) == 1:
+        return powers or bool(naming.tags) or not words.numbered_above(naming.base, first.text)
+    return False
+
+
+def _sort_above(naming: Naming, item: Item, words: Vocabulary) -> None:
+    letters = words.letters
+    if item.text == PRIME:
+        naming.primes += 1
+    elif item.kind == NUMBER:
+        naming.tags.append(Tag("", int(item.text[:9]) + item.offset))
+    elif letters.is_layer(item):
+        naming.tags.append(Tag(item.text, item.offset))
+    elif item.kind == LETTER and not item.bracket and words.has_index_above(naming.base):
+        naming.indices.append(item.text)
+    elif item.text in letters.examples:
+        naming.example = item.text
+    else:
+        _sort_label(naming, item, words)
+
+
+def _sort_label(naming: Naming, item: Item, words: Vocabulary) -> None:
+    parameter = naming.base not in customs.TARGETS
+    if item.text in words.letters.times:
+        naming.renewed = item.offset > 0
+    elif item.text in customs.NEW and parameter:
+        naming.renewed = True
+    elif item.text not in customs.OLD:
+        naming.labels.append(item.text + (f"{item.offset:+}" if item.offset else ""))
+
+
+def _sort_below(naming: Naming, items: list[Item], words: Vocabulary, span: Span) -> None:
+    letters, base = words.letters, naming.base
+    items = [piece for at, item in enumerate(items) for piece in _divided(item, at, base, words)]
+    written = [item.text for item in items if item.kind == LETTER]
+    room = words.numbered_below(base)
+    if any(item.kind == EXPONENT for item in items):
+        raise Undecided("this subscript is not understood", span)
+    for at, item in enumerate(items):
+        index = item.kind == LETTER and item.text in letters.indices
+        slot = (base, len(written), written.index(item.text)) if index else None
+        labelled = any(later.kind == NUMBER for later in items[at + 1 :]) and item.text in "ho"
+        if item.text in letters.classes and item.kind == LETTER:
+            naming.indices.append(CLASS)
+        elif item.kind == NUMBER and (room or _names_a_unit(items, at, base, words)):
+            naming.tags.append(Tag("", int(item.text[:9])))
+            room = max(room - 1, 0)
+        elif item.kind == NUMBER:
+            naming.indices.append(int(item.text[:9]))
+        elif letters.is_layer(item):
+            naming.tags.append(Tag(item.text, item.offset))
+            room = max(room - 1, 0)
+        elif slot in letters.example_slots or item.text in words.counts_examples(base):
+            naming.example = item.text
+        elif index and room and not labelled:
+            naming.tags.append(Tag(item.text, item.offset))
+            room -= 1
+        elif index and not labelled:
+            naming.indices.append(item.text)
+        elif item.text == ALL and len(items) > 1:
+            naming.indices.append(ALL)
+        elif item.kind != SIGN:
+            _sort_label(naming, item, words)
+
+
+def _names_a_unit(items: list[Item], at: int, base: str, words: Vocabulary) -> bool:
+    """Whether a number tells quantities apart, though others on this name select entries."""
+    if len(items) == 1:
+        return words.restated_by_number(base)
+    return at == 1 and items[0].text in ("h", "o")  # target_{o1}
+
+
+def _divided(item: Item, at: int, base: str, words: Vocabulary) -> list[Item]:
+    if words.letters.divides(item):
+        return [item._replace(kind=LETTER, text=letter) for letter in item.text]
+    if item.kind == NUMBER and (words.has_digit_pairs(base) or (at and base in customs.WEIGHTS)):
+        return [item._replace(text=digit) for digit in item.text]
+    return [item]

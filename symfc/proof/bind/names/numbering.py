@@ -1,0 +1,235 @@
+"""What a number on a name is: a layer, a power, an entry, or part of a scalar's name."""
+
+from collections import defaultdict
+from functools import cached_property
+
+from symfc.proof.bind import customs
+from symfc.proof.bind.names.applying import is_call
+from symfc.proof.bind.names.concordance import WRITTEN, Concordance, remembered
+from symfc.proof.bind.names.letters import Letters
+from symfc.proof.bind.names.usage import LETTER, NUMBER, RUN, Item, Use
+from symfc.proof.parse import tree
+
+
+class Numbering(Concordance):
+    @remembered
+    def numbered_above(self, base: str, number: str) -> bool:
+        """Whether a bare number above this name is its layer, and no power."""
+        uses = self.uses[base]
+        if any(_is_bare_layer(item, self.letters) for use in uses for item in use.items):
+            return True
+        carrying = [u for u in uses if Item("^", NUMBER, number) in u.items and not _is_layered(u)]
+        if any(use.defined or use.differentiated for use in carrying):
+            return True
+        return self._bare_layers and all(use.texts("^", NUMBER) for use in uses)
+
+    @remembered
+    def has_layers_above(self, base: str) -> bool:
+        """If not, (1 − 1) above this name is a power."""
+        above = (item for use in self.uses[base] for item in use.items if item.position == "^")
+        return any(item.kind == LETTER or item.kind == NUMBER and not item.offset for item in above)
+
+    @remembered
+    def numbered_below(self, base: str) -> int:
+        """How many subscripts tell quantities apart (W₁, w₁₂); 0 if they select entries."""
+        if self._is_worked_unit_by_unit():
+            return max(map(self._places, self.uses[base]), default=1)
+        if telling := self._beside_named_weights(base) or self._has_no_entries(base):
+            return self._leading_numbers(telling)
+        return self._numbered(base)
+
+    @remembered
+    def restated_by_number(self, base: str) -> bool:
+        """Whether a name with indices also gets layer numbers: net_j, and then net₁ = V x."""
+        lefts = (
+            use
+            for use in self.uses[base]
+            if use.defined and use.forward and self._leading_numbers(use)
+        )
+        rights = (self.equations[left.equation][1:] for left in lefts)
+        return any(
+            any(u.base in customs.WEIGHTS and customs.is_capital(u.base) for u in uses)
+            and not any(u.subscripts or len("".join(u.texts("_", NUMBER))) > 1 for u in uses)
+            for uses in rights
+        )
+
+    @remembered
+    def has_digit_pairs(self, base: str) -> bool:
+        """Whether w₁₂ has two subscripts, and is not the twelfth w."""
+        lengths: dict[tuple[str, ...], set[int]] = defaultdict(set)  # by the layer above
+        for use in self.uses[base]:
+            alone = len("".join(use.texts("_", *WRITTEN))) == 1
+            numbers = [text for text in use.texts("_", NUMBER) if alone or len(text) > 1]
+            lengths[tuple(use.texts("^", NUMBER)) * _is_layered(use)] |= set(map(len, numbers))
+        return any(each and 1 not in each for each in lengths.values())
+
+    @remembered
+    def first_index(self) -> int:
+        """0 if the document counts entries from zero, else 1."""
+        zeros = (
+            use
+            for base, uses in list(self.uses.items())
+            for use in uses
+            if "00" in "".join(use.texts("_", NUMBER)) and not self.numbered_below(base)
+        )
+        return 0 if any(zeros) else 1
+
+    def bias_unit(self, base: str) -> tree.Node | None:
+        """The number that a document gives to a unit 0, as in x₀ = 1."""
+        for use in self.uses[base]:
+            value = self.members[use.equation][-1]
+            if (
+                use.defined
+                and use.texts("_", NUMBER) == ["0"]
+                and tree.unsigned(value) == tree.Number("1")
+            ):
+                return value
+        return None
+
+    @cached_property
+    def _bare_layers(self) -> bool:
+        return any(_is_bare_layer(item, self.letters) for use in self.every for item in use.items)
+
+    @cached_property
+    def _silent(self) -> set[int]:
+        """The equations that show nothing of the network: values, and functions' formulas."""
+        return self.valued | {at for at, members in enumerate(self.members) if is_call(members[0])}
+
+    @remembered
+    def _numbered(self, base: str) -> int:
+        """What a name's own first use shows, in the forward pass if it is there."""
+        uses = [use for use in self.uses[base] if use.equation not in self._silent]
+        uses = [use for use in uses if not _is_labelled(use)]
+        forward = [use for use in uses if use.forward and not self._lists_entries(use)]
+        scripted = filter(_is_scripted, (*forward, *uses, *self.uses[base]))
+        first = min(scripted, key=_may_be_bias, default=None)
+        if first is None:  # a size such as N₁, which stands only in the limits of sums
+            return 1
+        if not forward and not self.is_matrix(base) and self._scalars():
+            lettered = self._places(first) * self._is_written_out()
+            return min(filter(None, map(self._leading_numbers, self.uses[base])), default=lettered)
+        if not forward and (self.is_matrix(base) or _is_layered(first)):
+            return 0
+        if self._is_summed_in_its_layer(base, first):
+            return 0
+        whole = bool(forward) and not _is_scripted(forward[0])
+        if first.dotted or (
+            whole and not self._is_numbered_layer(first) and not self._is_next_layer(first)
+        ):
+            return 0  # z = W x + b may also be a sketch, and z₁ = W₁ x + b₁ the network
+        return self._leading_numbers(first)
+
+    @remembered
+    def _is_worked_unit_by_unit(self) -> bool:
+        """Whether no formula has a weight, and numbered units get sums of figures instead."""
+        weights = (use for base in customs.WEIGHTS for use in self.uses[base])
+        if any(
+            use.forward and use.equation not in self.valued and not use.defined for use in weights
+        ):
+            return False
+        sums = (at for at in self.valued if isinstance(self.members[at][1], tree.Add))
+        lefts = (use for at in sums for use in self.equations[at][:1])
+        return any(
+            u.defined and u.texts("_", NUMBER) and u.base not in customs.PARAMETERS for u in lefts
+        )
+
+    @remembered
+    def _is_written_out(self) -> bool:
+        """Whether the forward pass has a sum of weights that are named one by one."""
+        return any(self._beside_named_weights(base) for base in list(self.uses))
+
+    @remembered
+    def _beside_named_weights(self, base: str) -> Use | None:
+        """A use in a sum of weights that are named one by one: the h₁ of w₁ h₁ + w₂ h₂."""
+        for use in self.uses[base] if base not in customs.WEIGHTS else ():
+            if use.forward and not use.dotted and not use.summed and use.texts("_", NUMBER):
+                others = self.equations[use.equation]
+                weights = [u for u in others if u.base in customs.WEIGHTS and not u.defined]
+                several = len({u.items for u in weights if u.texts("_", NUMBER)}) > 1
+                if several and self._numbered(weights[0].base) >= self._places(weights[0]) > 0:
+                    return use
+        return None
+
+    def _has_no_entries(self, base: str) -> Use | None:
+        """A numbered use of a name that is given a single number: w₁, after w = 3."""
+        whole = (u for u in self.uses[base] if u.defined and not u.items)
+        if any(isinstance(tree.unsigned(self.members[u.equation][-1]), tree.Number) for u in whole):
+            return next((use for use in self.uses[base] if use.texts("_", NUMBER)), None)
+        return None
+
+    def _scalars(self) -> bool:
+        """Whether the forward pass names its units one by one."""
+        lefts = (uses[0] for number, uses in self.equations.items() if number not in self.valued)
+        scripted = (u for u in lefts if u.texts("_", *WRITTEN) and not _is_labelled(u))
+        first = next((use for use in scripted if use.defined and use.forward), None)
+        return bool(first and self._numbered(first.base))
+
+    def _is_numbered_layer(self, use: Use) -> bool:
+        """Whether a use stands in a layer of its own number: z₁ = W₁ x + b₁."""
+        uses = self.equations[use.equation]
+        entries = any(len("".join(other.texts("_", *WRITTEN))) > 1 for other in uses)
+        return (
+            bool(uses[0].defined and self._leading_numbers(uses[0]) and self._leading_numbers(use))
+            and not entries
+        )
+
+    def _is_next_layer(self, use: Use) -> bool:
+        """Whether a parameter's number is all that tells it from the first: W x, then W₂ a."""
+        left, *others = self.equations[use.equation]
+        values = [each for each in (left, *others) if each.base not in customs.PARAMETERS]
+        whole = len(values) > 1 and not any(each.texts("_", *WRITTEN) for each in values)
+        return use.base in customs.PARAMETERS and use.forward and left.defined and whole
+
+    def _is_summed_in_its_layer(self, base: str, first: Use) -> bool:
+        """Whether a₁ᵐ is an entry, since a sum runs over the subscript of a layer's a."""
+        general = any(item.position == "^" and self.letters.is_layer(item) for item in first.items)
+        return general and any(use.summed & set(use.subscripts) for use in self.uses[base])
+
+    def _lists_entries(self, use: Use) -> bool:
+        """Whether a use is an entry in the display of a matrix, or of a name in the other case."""
+        left = self.equations[use.equation][0]
+        return (
+            left is not use
+            and left.defined
+            and left.base == customs.twin(use.base)
+            and bool(use.items)
+        )
+
+    def _places(self, use: Use) -> int:
+        """How many numbers and index letters stand below a name."""
+        return self._leading_numbers(use) or sum(c in self.letters.indices for c in use.subscripts)
+
+    def _leading_numbers(self, use: Use) -> int:
+        """How many numbers and layer letters stand below a name, unless an index comes first."""
+        below = [item for item in use.items if item.position == "_"]
+        counts = [
+            len(item.text) if self.has_digit_pairs(use.base) else 1
+            for item in below
+            if item.kind == NUMBER
+        ]
+        counts += [1 for item in below if self.letters.is_layer(item)]
+        bias = any(item.text in self.letters.indices for item in below[:1])
+        return 0 if bias else sum(counts)
+
+
+def _is_labelled(use: Use) -> bool:
+    """Whether all that stands below a name is a word: E_total."""
+    below = [item for item in use.items if item.position == "_"]
+    return bool(below) and all(item.kind == RUN and len(item.text) > 3 for item in below)
+
+
+def _is_scripted(use: Use) -> bool:
+    return bool(use.texts("_", *WRITTEN)) or _is_layered(use)
+
+
+def _may_be_bias(use: Use) -> bool:
+    return use.texts("_", NUMBER) == ["0"]
+
+
+def _is_bare_layer(item: Item, letters: Letters) -> bool:
+    above = item.position == "^" and not item.bracket
+    return above and (letters.is_layer(item) or (item.kind == NUMBER and item.text in ("0", "1")))
+
+
+def _is_layered(use: Use) -> bool:
+    return any(i.position == "^" and (i.bracket or i.text in ("l", "L", "1")) for i in use.items)

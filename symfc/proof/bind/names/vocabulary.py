@@ -1,0 +1,137 @@
+"""What each name is, judged by all its uses: a function, an array, a gradient, a mark."""
+
+from functools import cached_property
+
+from symfc.proof.bind import customs
+from symfc.proof.bind.names.applying import Applying
+from symfc.proof.bind.names.concordance import WRITTEN, remembered, symbols_in
+from symfc.proof.bind.names.numbering import Numbering
+from symfc.proof.bind.names.usage import LETTER, split_symbol
+from symfc.proof.parse import spelling, tree
+from symfc.proof.parse.spelling import PRIME
+
+
+class Vocabulary(Applying, Numbering):
+    """Brackets and numbers, and here the other marks on a name."""
+
+    def transposes(self, script: tree.Script, base: str | None) -> bool:
+        """Whether a script on this name or on a bracket is a transpose: ᵀ, t or a prime."""
+        if script.position != "^" or not isinstance(script.content, tree.Symbol):
+            return False
+        mark = script.content.name
+        if mark == "t" and not script.bracket:
+            return mark not in self.letters.summed | self.letters.times | self.letters.layers["^"]
+        if mark == PRIME and base and not self._has_transpose_sign:
+            return self._prime_transposes(base)
+        return mark == spelling.TRANSPOSE
+
+    @cached_property
+    def _has_transpose_sign(self) -> bool:
+        return any(spelling.TRANSPOSE in symbols_in(m) for members in self.members for m in members)
+
+    @remembered
+    def _prime_transposes(self, base: str) -> bool:
+        """Whether W′ is only ever a factor of a gradient, and so no quantity and no slope."""
+        primed = [use for use in self.uses[base] if PRIME in use.texts("^", "sign")]
+        own = any(u.forward or u.defined or u.differentiated or u.subscripts for u in primed)
+        slope = self.is_function(base, False) or self.is_function(base, True)
+        return bool(primed) and not own and not slope
+
+    @remembered
+    def has_index_above(self, base: str) -> bool:
+        """Whether a bare letter above a name counts its units, as the i of Σ xⁱ w_{ij} does."""
+        if any(self.letters.indices & set(use.texts("_", LETTER)) for use in self.uses[base]):
+            return False
+        for use in self.uses[base]:
+            above = {i.text for i in use.items if i.position == "^" and not i.bracket}
+            above &= self._weighed - self.letters.layers["^"]
+            if above:
+                return True
+        return False
+
+    @cached_property
+    def _weighed(self) -> set[str]:
+        """The letters of each weight that a sum joins to a name with one of them above."""
+        found: set[str] = set()
+        for uses in self.equations.values():
+            above = {c for use in uses for c in use.texts("^", LETTER) if c in use.summed}
+            pairs = (set(u.subscripts) for u in uses if u.forward and len(u.subscripts) == 2)
+            found.update(*(pair for pair in pairs if pair & above))
+        return found
+
+    @remembered
+    def counts_examples(self, base: str) -> frozenset[str]:
+        """The subscripts of a loss that its formula does not have: the n of Eₙ."""
+        found: set[str] = set()
+        for use in self.uses[base]:
+            others = self.equations[use.equation][1:]
+            free = {c for other in others for c in other.subscripts if c not in other.summed}
+            if use.defined and use.forward and use.equation not in self.valued:
+                found |= set(use.subscripts) - free
+        if base in customs.LOSSES and not any(u.defined and u.subscripts for u in self.uses[base]):
+            found = {c for use in self.uses[base] for c in use.subscripts if c.islower()}
+        return frozenset(found & self.letters.indices if base in customs.LOSSES else ())
+
+    @remembered
+    def is_total(self, base: str) -> bool:
+        """Whether the bare name is another quantity than the one with indices.
+
+        So is E in E = Σₙ Eₙ; and so are z and b in z = Σ vᵢ hᵢ + b, after zᵢ = … + bᵢ.
+        """
+        parted = [u for u in self.uses[base] if u.subscripts or u.texts("^", LETTER)]
+        bare = [
+            u for u in self.uses[base] if u.forward and not (u.subscripts or u.texts("^", LETTER))
+        ]
+        lefts = {use.equation for use in bare if use.defined}
+        if any(use.equation in lefts and use.summed for use in parted):
+            return True
+        lone = any(not u.items and not u.summed and self._is_lone_unit(u.equation) for u in bare)
+        return lone and any(use.forward and not use.texts("^", *WRITTEN) for use in parted)
+
+    def _is_lone_unit(self, equation: int) -> bool:
+        """Whether an equation weighs the units of a computed layer, to make one with no index."""
+        left, *others = self.equations[equation]
+        summed = {use.base for use in others if use.summed and use.subscripts}
+        layer = any(
+            u.defined and u.subscripts for base in summed for u in self.uses[base] if u.forward
+        )
+        weighted = not summed.isdisjoint(customs.WEIGHTS) and left.base not in customs.LOSSES
+        return left.defined and not left.items and layer and weighted
+
+    @remembered
+    def prefixes(self, mark: str, base: str) -> bool:
+        """Whether a bare d, Δ or δ before this name is a mark on it, and no factor."""
+        if mark == r"\delta" or any(
+            use.forward or use.defined for use in self.uses[mark] if mark == "d" or use.defined
+        ):
+            pairs = [tree.factors_of(members[0]) for members in self.members]
+            named = [split_symbol(p[1]) for p in pairs if len(p) == 2 and p[0] == tree.Symbol(mark)]
+            return any(found and found[0].name == base for found in named)
+        return mark in ("d", r"\Delta")
+
+    @remembered
+    def is_barred_gradient(self, base: str) -> bool:
+        """A bar marks gradients where several names are worked out under it, or one by a ∂."""
+        derived = any(use.defined and not use.forward for use in self.uses[base])
+        barred = (name for name in list(self.uses) if name.startswith(r"\bar"))
+        several = sum(any(use.defined for use in self.uses[name]) for name in barred) > 2
+        return base.startswith(r"\bar") and (several or derived)
+
+    @remembered
+    def is_identity(self) -> bool:
+        """Whether a bare I is the identity matrix, and no input."""
+        return not any(use.defined or use.differentiated for use in self.uses["I"]) and not any(
+            use.forward and not use.alone and use.subscripts for use in self.uses["I"]
+        )
+
+    def is_kronecker(self, base: str, letters: list[str]) -> bool:
+        """Whether δ with these two letters is Kronecker's, and no error that has a formula."""
+        lefts = [u for u in self.uses[base] if u.defined and len(u.subscripts) == 2]
+        errors = [
+            u
+            for u in lefts
+            if any(
+                o.differentiated or o.base != base and o.items for o in self.equations[u.equation]
+            )
+        ]
+        return base in (r"\delta", "I") and all(u.subscripts[0] not in letters for u in errors)

@@ -1,0 +1,1 @@
+"""What each sign does, and the scopes into which a page falls, each with one forward pass."""

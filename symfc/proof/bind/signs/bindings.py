@@ -1,0 +1,77 @@
+"""Which signs give a gradient its name."""
+
+from collections.abc import Iterator
+
+from symfc.proof.bind import customs
+from symfc.proof.bind.signs import gradients
+from symfc.proof.bind.signs.stating import Context
+from symfc.proof.bind.statements import (
+    Binding,
+    Part,
+    Statement,
+    families,
+)
+from symfc.proof.bind.terms import (
+    Call,
+    Ref,
+    free_tags,
+)
+from symfc.proof.parse.tree import Derivative, Node
+
+
+class Binder:
+    def __init__(self, context: Context) -> None:
+        self.context = context
+        self.bound: list[Ref] = []
+
+    def named_first(self, statement: Statement, first: int, stop: int, left: Ref) -> Iterator[Part]:
+        """A name stands for the first member that is made of derivatives alone."""
+        for at in range(first + 1, stop):
+            member = statement.members[at]
+            meaning = gradients.collapsed(member)
+            if meaning is None:
+                continue
+            if self._is_astray(left, meaning):
+                return
+            if gradients.single(member) or at == first + 1 and not self._is_bound(left):
+                yield Binding(statement, at, left, meaning)
+                return
+        if left.base not in customs.ERRORS and not self._is_bound(left):
+            yield Binding(statement, first + 1, left, statement.members[first + 1], true=False)
+
+    def named_last(self, statement: Statement, at: int, left: Node, name: Ref) -> Iterator[Part]:
+        """∂J/∂z = g names g, unless g was met before or is a δ, whose meaning is voted on."""
+        insists = statement.equation.signs[at - 1].text in (":=", "=:")
+        if insists or (name.family not in self.context.seen and name.base not in customs.ERRORS):
+            yield Binding(statement, at, name, left)
+
+    def closing(self, statement: Statement, at: int) -> Binding | None:
+        """∂E/∂z = … = g names g, if that is where g first appears."""
+        first, name = statement.members[0], statement.members[at]
+        if not isinstance(name, Ref) or at < max(2, len(statement.members) - 1):
+            return None
+        met = self.context.seen | families(*statement.members[:at])
+        if name.family in met or name.family not in self.context.gradients:
+            return None
+        meaning = gradients.collapsed(first)
+        if meaning is None or name.base in customs.ERRORS:
+            return None
+        self.bound.append(name)
+        return Binding(statement, at, name, meaning)
+
+    def _is_astray(self, name: Ref, meaning: Node) -> bool:
+        """Whether a derivative is of other layers, or of a formula, and so defines no name."""
+        other = set(free_tags(meaning.find(Derivative)[0].bottom)) - set(free_tags(name))
+        formula = not isinstance(meaning.find(Derivative)[0].top, Ref | Call)
+        return bool(name.tags and other) or (
+            formula and any(old.name == name.name for old in self.bound)
+        )
+
+    def _is_bound(self, name: Ref) -> bool:
+        """Whether an earlier binding covers this name at this layer."""
+        return any(
+            old.family == name.family
+            and (old.tags == name.tags or any(t.symbol not in ("", "L") for t in old.tags))
+            and (name.tags or old.indices == name.indices or not old.indices or not name.indices)
+            for old in self.bound
+        )

@@ -1,0 +1,265 @@
+"""A document as a series of scopes, each with one forward pass.
+
+A name that is defined again takes its latest meaning, and so opens a new scope; a formula that
+only says again what is known is a claim.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
+
+from symfc.proof.bind import customs
+from symfc.proof.bind.signs import gradients, rivalry
+from symfc.proof.bind.statements import (
+    Binding,
+    Claim,
+    Definition,
+    Function,
+    Given,
+    Part,
+    Remark,
+    families,
+)
+from symfc.proof.bind.terms import Call, Family, Ref, free_letters, free_tags
+from symfc.proof.bind.worked import numerals
+from symfc.proof.parse import tree
+
+NEAR = 6  # how many scopes away a formula may belong
+
+
+Holds = Callable[["Scope", Claim], bool | None]
+
+
+@dataclass(eq=False)
+class Scope:
+    everything: list[Part]  # of the whole document
+    definitions: list[Definition] = field(default_factory=list)
+    givens: list[Given] = field(default_factory=list)
+    results: list[Given] = field(default_factory=list)  # figures for names that have a formula
+    functions: list[Function] = field(default_factory=list)
+    parts: list[Part] = field(default_factory=list)  # the signs that stand in this scope
+    retired: frozenset[Family] = frozenset()  # names whose definitions have been outdated
+    used: bool = False  # something has been derived from it
+
+    @property
+    def claims(self) -> list[Claim]:
+        return [part for part in self.parts if isinstance(part, Claim)]
+
+    @property
+    def bindings(self) -> list[Binding]:
+        return [part for part in self.everything if isinstance(part, Binding)]
+
+    @property
+    def families(self) -> set[Family]:
+        return families(*(node for d in self.definitions for node in (d.left, d.body)))
+
+
+def scopes_of(parts: list[Part], holds: Holds) -> list[Scope]:
+    """`holds` says whether a claim is true of the definitions so far; None if it cannot tell."""
+    functions = [part for part in parts if isinstance(part, Function)]
+    scopes = [Scope(parts, functions=functions)]
+    computed = {
+        rivalry.identity(p.left)
+        for p in parts
+        if type(p) is Definition and not rivalry.lists_entries(p)
+    }
+    bound: set[str] = set()
+    for part in parts:
+        scope = scopes[-1]
+        scope.used |= isinstance(part, Claim | Binding)
+        if isinstance(part, Given) and part.silent:
+            (scope.results if _is_computed(part.left, computed) else scope.givens).append(part)
+            continue
+        if type(part) is Definition and not part.at:
+            scope.definitions = [*scope.definitions, part]
+            continue
+        if isinstance(part, Given):
+            part = _give(scopes, part, computed)
+            scope.used |= isinstance(part, Claim)
+        elif type(part) is Definition:
+            part = _define(scopes, part, holds)
+        elif isinstance(part, Binding):
+            part = _bind(part, bound)
+        scopes[-1].parts.append(part)
+    if len(scopes) > 1:
+        _share_definitions(scopes)
+        _send_claims_home(scopes)
+        _share_givens(scopes)
+    return scopes
+
+
+def _as_claim(part: Definition, defines: bool = False) -> Claim:
+    first, right = part.statement.members[0], part.statement.members[part.at]
+    return Claim(
+        part.statement, part.at, first if part.at > 1 else part.left, right, defines=defines
+    )
+
+
+def _bind(part: Binding, bound: set[str]) -> Part:
+    """A binding is also a claim, if it is a chain or a formula, or if the name has one already."""
+    member, again = part.statement.members[part.at], part.left.name in bound
+    bound.add(part.left.name)
+    if not part.true:
+        return Claim(part.statement, part.at, part.left, member, introduces=True)
+    if not gradients.single(member) and member != part.left:
+        return Claim(part.statement, part.at, part.body, member, defines=not again)
+    return Claim(part.statement, part.at, part.left, part.body, rebinds=True) if again else part
+
+
+def _is_computed(name: Ref, computed: set[tuple]) -> bool:
+    general = any(each == name.name and "*" in tags for each, tags in computed)
+    entering = general and name.key[1][:1] == (0,)
+    return (rivalry.identity(name) in computed or general) and not entering
+
+
+def _give(scopes: list[Scope], part: Given, computed: set[tuple]) -> Part:
+    """A number for a quantity that has a formula, or a number already, is a claim.
+
+    But another input or target begins another example.
+    """
+    scope = scopes[-1]
+    if _is_computed(part.left, computed):
+        return _as_claim(part)
+    earlier = [old for old in scope.givens if old.left == part.left]
+    others = [old for old in earlier if not _is_same(old, part)]
+    if others and part.left.base not in customs.INPUTS | customs.TARGETS:
+        return _as_claim(part)
+    if others and scope.used:
+        scope = _opened(scopes)
+    scope.givens = [old for old in scope.givens if old not in earlier] + [part]
+    return part
+
+
+def _is_same(old: Given, new: Given) -> bool:
+    plain = numerals.is_figure(old.body) and numerals.is_figure(new.body)
+    return numerals.agree(old.body, new.body) if plain else old.body == new.body
+
+
+def _opened(scopes: list[Scope]) -> Scope:
+    """A new scope, which begins with all that the last one knows."""
+    last = scopes[-1]
+    scopes.append(replace(last, parts=[], used=False, givens=list(last.givens), results=[]))
+    return scopes[-1]
+
+
+def _define(scopes: list[Scope], part: Definition, holds: Holds) -> Part:
+    scope = scopes[-1]
+    if rivalry.lists_entries(part) or any(isinstance(index, int) for index in part.left.indices):
+        return _as_claim(part, defines=True)
+    names = families(part.left, part.body)
+    earlier = next((s for s in scopes[-2::-1][:NEAR] if names <= s.families), None)
+    foreign = scope.used and not names <= scope.families - scope.retired
+    if earlier and foreign and _says_again(replace(earlier, givens=scope.givens), part, holds):
+        return _as_claim(part)  # it goes back to an earlier forward pass
+    rivals = [old for old in scope.definitions if rivalry.are_rivals(old, part)]
+    if rivals and isinstance(part.body, Ref) and part.body.family not in scope.families:
+        return (
+            _as_claim(part, defines=True) if _is_made_later(scope, part) else _renamed(scope, part)
+        )
+    named = rivalry.named_argument(part, rivals[-1]) if rivals else None
+    if named and named[0].family not in {each.left.family for each in scope.definitions}:
+        return _define(scopes, replace(part, left=named[0], body=named[1]), holds)
+    if rivals and rivalry.drops_inputs(part, rivals[-1]):
+        return Remark(part.statement, part.at, "repeats some terms of a definition")
+    if rivals and _is_restated(scope, part, rivals, holds):
+        return _as_claim(part)
+    sources = rivalry.sources_of(part, scope.definitions)
+    outdated = [old for old in scope.definitions if rivalry.outdates(part, old, sources)]
+    if outdated and scope.used:
+        scope = _opened(scopes)
+    scope.retired = (scope.retired | {old.left.family for old in outdated}) - {part.left.family}
+    scope.definitions = [old for old in scope.definitions if old not in outdated] + [part]
+    return part
+
+
+def _says_again(scope: Scope, part: Definition, holds: Holds) -> bool:
+    """Whether a formula is meant as what a scope has: it, or a later member of its chain, holds."""
+    claim = _as_claim(part)
+    later = part.statement.members[part.at : part.at + 3]
+    chain = (replace(claim, at=at, right=member) for at, member in enumerate(later, part.at))
+    return any(holds(scope, each) for each in chain)
+
+
+def _is_made_later(scope: Scope, part: Definition) -> bool:
+    assert isinstance(part.body, Ref)
+    lefts = (other.left for other in scope.everything if type(other) is Definition)
+    return any(left.family == part.body.family for left in lefts)
+
+
+def _renamed(scope: Scope, part: Definition) -> Definition:
+    """In `a^L = ŷ`, the new name is on the right; in `a^0 = x`, on the left."""
+    assert isinstance(part.body, Ref)
+    entering = part.body.base in customs.INPUTS
+    turned = part if entering else replace(part, left=part.body, body=part.left)
+    scope.definitions = [*scope.definitions, turned]
+    return turned
+
+
+def _is_restated(
+    scope: Scope,
+    new: Definition,
+    rivals: list[Definition],
+    holds: Holds,
+) -> bool:
+    """A formula that holds is restated; so is one that fails with no new ingredient in it."""
+    old = rivals[-1]
+    if (old.left, old.body) == (new.left, new.body):
+        return True
+    if new.left in new.body.walk() and old.body.has(Call) and not new.left.indices:
+        return True  # an activation that is made of itself is mistyped
+    if families(old.body) & scope.retired - families(new.body):
+        return False  # the old formula is in names whose place others have taken
+    if _says_again(scope, new, holds):
+        return True
+    verdict = holds(scope, _as_claim(new))
+    if verdict is None and {"l", r"\ell"} & set(free_tags(new.body)) - set(free_tags(new.left)):
+        return True  # a layer that the left side lacks defines nothing
+    if verdict is not False:
+        return new.body.has(tree.Unreadable)
+    same_form = bool(free_letters(old.left)) == bool(free_letters(new.left))
+    return (
+        same_form
+        and rivalry.names_in(new.body) == rivalry.names_in(old.body)
+        and new.left.base not in customs.LOSSES
+    )
+
+
+def _send_claims_home(scopes: list[Scope]) -> None:
+    """A claim belongs to the scope that knows most of its names; of equals, its neighbour's."""
+    known = [scope.families - scope.retired for scope in scopes]
+    for here, parts in enumerate([list(scope.parts) for scope in scopes]):
+        home = here
+        scopes[here].parts = [
+            part for part in scopes[here].parts if part not in parts or not isinstance(part, Claim)
+        ]
+        for claim in (part for part in parts if isinstance(part, Claim)):
+            names = families(*claim.statement.members)
+            near = range(max(0, here - NEAR), min(len(scopes), here + NEAR))
+            home = min((-len(names & known[at]), at != home, abs(at - here), at) for at in near)[-1]
+            scopes[home].parts.append(claim)
+
+
+def _share_givens(scopes: list[Scope]) -> None:
+    """A value that is given once holds in every scope."""
+    for scope in scopes:
+        own = {given.left for given in scope.givens}
+        scope.givens += [given for given in scopes[-1].givens if given.left not in own]
+
+
+def _share_definitions(scopes: list[Scope]) -> None:
+    """A numbered name that a scope uses but leaves undefined has its next definition."""
+    for scope, later in reversed(list(pairwise(scopes))):
+        own = {each.left.key for each in scope.definitions}
+        general = {each.left.family for each in scope.definitions if free_tags(each.left)}
+        offered = {
+            each.left: each
+            for each in later.definitions
+            if numerals.is_single(each.left)
+            and each.left.key not in own
+            and each.left.family not in general | scope.retired
+        }
+        wanted = [ref for each in scope.definitions for ref in each.body.find(Ref)]
+        while wanted:
+            if found := offered.pop(wanted.pop(), None):
+                scope.definitions = [*scope.definitions, found]
+                wanted += found.body.find(Ref)

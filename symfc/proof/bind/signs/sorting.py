@@ -1,0 +1,189 @@
+"""Sort the signs of a document into definitions, given numbers, bindings and claims."""
+
+from collections.abc import Iterator
+
+from symfc.proof.bind import customs
+from symfc.proof.bind.names.vocabulary import Vocabulary
+from symfc.proof.bind.signs import gradients, updating
+from symfc.proof.bind.signs.bindings import Binder
+from symfc.proof.bind.signs.patterns import function_at
+from symfc.proof.bind.signs.stating import Context, share_a_value, statements_of
+from symfc.proof.bind.statements import (
+    Binding,
+    Claim,
+    Definition,
+    Function,
+    Given,
+    Kind,
+    Part,
+    Remark,
+    Statement,
+    families,
+)
+from symfc.proof.bind.terms import (
+    Call,
+    Ref,
+    Sum,
+)
+from symfc.proof.bind.worked.analogies import completed
+from symfc.proof.bind.worked.values import with_values
+from symfc.proof.parse import tree
+from symfc.proof.parse.equations import EQUALS, Equation
+from symfc.proof.parse.tree import Node
+
+
+def sort_signs(equations: list[Equation], words: Vocabulary) -> tuple[list[Part], set[str]]:
+    """What each sign does, in reading order, and the names that stand for gradients."""
+    statements, remarks = statements_of(equations, words)
+    sorter = _Sorter(statements)
+    parts = [part for statement in statements for part in sorter.parts(statement)]
+    ordered = sorted([*parts, *remarks], key=lambda part: part.sign.start)
+    names = {name for name, _ in sorter.context.gradients}
+    return completed(
+        with_values(ordered, names), words.letters.indices - words.letters.layers["^"]
+    ), names
+
+
+class _Sorter:
+    def __init__(self, statements: list[Statement]) -> None:
+        self.context = Context(statements)
+        self.binder = Binder(self.context)
+        self.functions: set[tuple] = set()  # that have their formula
+
+    def parts(self, statement: Statement) -> Iterator[Part]:
+        """Each stretch of equal members is sorted on its own; an inequality ends a stretch."""
+        signs = statement.equation.signs
+        first = 0
+        for at in range(1, len(signs) + 2):
+            if at > len(signs) or not self._joins(statement, at):
+                yield from self._stretch(statement, first, at)
+                first = at
+        self.context.note(statement)
+
+    def _joins(self, statement: Statement, at: int) -> bool:
+        sign, (left, right) = (
+            statement.equation.signs[at - 1].text,
+            statement.members[at - 1 : at + 1],
+        )
+        if sign == "→":
+            return isinstance(left, Ref) and left != right and updating.former(left) in right.walk()
+        return sign in EQUALS
+
+    def _stretch(self, statement: Statement, first: int, stop: int) -> Iterator[Part]:
+        """After the opening, each member is claimed to equal the first."""
+        if stop - first < 2:
+            return
+        members = statement.members
+        parts = list(self._opening(statement, first, stop))
+        yield from parts
+        self.binder.bound += [part.left for part in parts if isinstance(part, Binding)]
+        done = {part.at for part in parts}
+        kind = next((part.kind for part in parts if isinstance(part, Claim)), Kind.EQUAL)
+        left = next(
+            (p.left for p in parts if isinstance(p, Claim) and kind != Kind.EQUAL), members[first]
+        )
+        for at in range(first + 1, stop):
+            if at not in done:
+                implied = self._function(statement, at) or self._argument(statement, at)
+                implied = implied or self.binder.closing(statement, at)
+                yield implied or Claim(statement, at, left, members[at], kind)
+
+    def _opening(self, statement: Statement, first: int, stop: int) -> Iterator[Part]:
+        """What the first signs do, if that is more than to claim an equality."""
+        left, right = statement.members[first : first + 2]
+        at, sign = first + 1, statement.equation.signs[first].text
+        if sign in ("+=", "-="):
+            right = tree.Add((left, right if sign == "+=" else tree.Negative(right)))
+        total = getattr(left, "mark", "") == "Δ" or getattr(left, "base", "") in (r"\Delta", "v")
+        if total and right == tree.Number("0") and stop == at + 1:
+            yield Remark(statement, at, "starts a sum at zero")
+        elif _describes_targets(left, right):
+            yield Remark(statement, at, "states a condition on the targets")
+        elif update := updating.update_of(left, right, self.context):
+            yield Claim(statement, at, update[0], right, update[1])
+        elif isinstance(left, Ref) and left.family in self.context.gradients:
+            yield from self.binder.named_first(statement, first, stop, left)
+        elif (
+            isinstance(right, Ref)
+            and right.family in self.context.gradients
+            and gradients.single(left)
+        ):
+            yield from self.binder.named_last(statement, at, left, right)
+        elif function := self._function(statement, at):
+            yield function
+        elif self.context.is_forward(left, right) and not any(
+            ref.renewed for ref in right.find(Ref)
+        ):
+            yield from self._forward(statement, first, stop)
+
+    def _function(self, statement: Statement, at: int) -> Function | None:
+        """Only a function's first formula defines it."""
+        found = function_at(statement, at, self.context)
+        if found is None or (found.name, found.tags) in self.functions:
+            return None
+        self.functions.add((found.name, found.tags))
+        return found
+
+    def _argument(self, statement: Statement, at: int) -> Definition | None:
+        """f(u) = f(w x + b) defines u, if nothing else does."""
+        match statement.members[at - 1 : at + 1]:
+            case Call(name, (Ref() as inner,)), Call(other, (body,)) if name == other:
+                if body.has(Ref) and inner.family not in self.context.computed | families(body):
+                    return Definition(statement, at, inner, body)
+        return None
+
+    def _forward(self, statement: Statement, first: int, stop: int) -> Iterator[Part]:
+        """The names that head a chain, or a new one that ends it, stand for its formula."""
+        members = statement.members
+        at = first + 1
+        while at < stop and isinstance(left := members[at - 1], Ref):
+            body = members[at]
+            if body == left and left.base in customs.LOSSES:
+                yield Remark(statement, at, "says what the loss depends on")
+            elif share_a_value(members[at - 1 : stop]):
+                yield Given(statement, at, left, members[stop - 1])
+            elif body.has(Ref, tree.Unreadable):
+                yield Definition(statement, at, left, body)
+            elif at == first + 1 or left.family not in self.context.computed:
+                yield Given(statement, at, left, body)
+            at += 1
+        start, name = members[first], members[stop - 1]
+        if isinstance(start, tree.Matrix) and isinstance(name, tree.Matrix) and not name.has(Ref):
+            yield from _given_together(statement, stop - 1, start, name)
+        elif (
+            at < stop
+            and isinstance(name, Ref)
+            and self._is_named_last(name, members[: stop - 1], start)
+        ):
+            yield Definition(statement, stop - 1, name, start)
+
+    def _is_named_last(self, name: Ref, before: list[Node], start: Node) -> bool:
+        """Whether a chain ends in a name for what it began with: w h + b = z."""
+        if name.family in self.context.computed:
+            return False
+        if isinstance(start, Ref):
+            return name.family not in families(*before)
+        awaited = (
+            name in self.context.used and name.base in customs.PREACTIVATIONS and start.has(Ref)
+        )
+        return name.family not in families(start) and (
+            awaited or name.family not in self.context.seen
+        )
+
+
+def _describes_targets(left: Node, right: Node) -> bool:
+    """Σ y_k = 1 says what the data are like."""
+    refs = left.find(Ref)
+    targets = len(refs) == 1 and refs[0].base in ("y", "Y", "t", "T")
+    return isinstance(left, Sum) and targets and right in (tree.Number("0"), tree.Number("1"))
+
+
+def _given_together(
+    statement: Statement, at: int, names: tree.Matrix, values: tree.Matrix
+) -> Iterator[Part]:
+    """[w₁, w₂] = [0.1, 0.2] gives each name its value."""
+    cells = [[cell for row in each.rows for cell in row.items] for each in (names, values)]
+    if len(cells[0]) == len(cells[1]) and all(isinstance(cell, Ref) for cell in cells[0]):
+        for name, value in zip(*cells, strict=True):
+            assert isinstance(name, Ref)
+            yield Given(statement, at, name, value)

@@ -1,0 +1,137 @@
+"""Resolve each equation, tie conditions to it, and note what the whole document defines."""
+
+from symfc.proof.bind import customs
+from symfc.proof.bind.members import sums
+from symfc.proof.bind.members.conditions import condition_of
+from symfc.proof.bind.members.resolving import resolve
+from symfc.proof.bind.names.vocabulary import Vocabulary
+from symfc.proof.bind.signs import gradients
+from symfc.proof.bind.statements import (
+    Part,
+    Range,
+    Remark,
+    Statement,
+    families,
+)
+from symfc.proof.bind.terms import (
+    Call,
+    Family,
+    Ref,
+    free_letters,
+    free_tags,
+    rewrite,
+)
+from symfc.proof.bind.worked import numerals
+from symfc.proof.parse import tree
+from symfc.proof.parse.equations import EQUALS, Equation
+from symfc.proof.parse.spelling import PRIME
+from symfc.proof.parse.tree import Node
+
+
+def resolved(member: Node, first: Node | None, words: Vocabulary) -> Node:
+    """A member's meaning, beside the first member of its equation."""
+    plain = (
+        isinstance(first, Call)
+        and isinstance(first.arguments[0], Ref)
+        and not first.arguments[0].tags
+    )
+    meaning = resolve(member, words, first.arguments[0].name if plain else None)  # type: ignore[union-attr]
+    return sums.with_reach(meaning, [] if first is None else free_letters(first))
+
+
+def statements_of(
+    equations: list[Equation], words: Vocabulary
+) -> tuple[list[Statement], list[Part]]:
+    """The equations that say something, and the signs of those that only state conditions."""
+    statements: list[Statement] = []
+    remarks: list[Part] = []
+    row: list[Statement] = []
+    recent = None
+    standing: dict[str, Range] = {}  # a range that stands alone holds until the next
+    for number, equation in enumerate(equations):
+        row = row if equation.beside else []
+        statement = Statement(number, equation, [], recent=recent)
+        condition = condition_of(equation, words.letters)
+        if condition is None:
+            for member in equation.members:
+                statement.members.append(
+                    resolved(member, next(iter(statement.members), None), words)
+                )
+            statement.members = _with_argument(statement.members)
+            used = {symbol for member in statement.members for symbol in free_tags(member)}
+            statement.ranges = [each for each in standing.values() if each.letter in used]
+            statements.append(statement)
+            row.append(statement)
+            continue
+        if isinstance(condition, Range):
+            for each in row:
+                each.ranges = [condition]
+            if not row and isinstance(equation.members[1], tree.Group | tree.Product):
+                standing[condition.letter] = condition
+        elif row and not row[-1].condition:
+            row[-1].condition = condition
+        else:
+            recent = condition
+        signs = enumerate(equation.signs, 1)
+        remarks += [Remark(statement, at, "states a condition") for at, s in signs if s.text == "="]
+    return statements, remarks
+
+
+class Context:
+    """What is known of the names when a statement is sorted."""
+
+    def __init__(self, statements: list[Statement]) -> None:
+        chains = [s.members for s in statements if s.equation.signs[0].text in EQUALS]
+        self.gradients = gradients.names_in([each for c in chains for each in _with_ends(c)])
+        forward = [c[:2] for c in chains if self.is_forward(*c[:2]) and not share_a_value(c)]
+        named = [(left, body) for left, body in forward if isinstance(left, Ref)]
+        self.computed = {
+            left.family
+            for left, body in named
+            if body.has(Ref) and not left.renewed and left not in tree.terms_of(body)
+        }
+        self.called = {call.name for s in statements for m in s.members for call in m.find(Call)}
+        self.used = {ref for _, body in forward for ref in body.find(Ref)}  # or given a value
+        self.used |= {left for left, body in named if numerals.is_figure(body)}
+        self.seen: set[Family] = set()  # in the statements so far
+        self.derived = False  # and whether one of them held a gradient or an update
+
+    def is_forward(self, *members: Node) -> bool:
+        return not any(gradients.holds_gradient(member, self.gradients) for member in members)
+
+    def note(self, statement: Statement) -> None:
+        self.seen |= families(*statement.members)
+        renewed = getattr(statement.members[0], "renewed", False)
+        self.derived |= renewed or not self.is_forward(*statement.members)
+
+
+def _with_ends(chain: list[Node]) -> list[list[Node]]:
+    """A chain, and its two ends if it may be naming a derivative: ∂E/∂z = … = g."""
+    whole = gradients.collapsed(chain[0]) if len(chain) > 2 else None
+    return [chain, [whole, chain[-1]]] if whole and isinstance(chain[-1], Ref) else [chain]
+
+
+def _with_argument(members: list[Node]) -> list[Node]:
+    """σ′ = σ(1 − σ) speaks of σ at any x; a function of its own value is a product with it."""
+    slope = members[0]
+    if not isinstance(slope, Ref) or slope != Ref(f"{slope.base} {PRIME}"):
+        return members
+    value, x = Ref(slope.base), (Ref("any x"),)
+    if slope.base not in customs.FUNCTIONS or set(members[1].find(Ref)) != {value}:
+        return members
+
+    def applied(node: Node) -> Node:
+        if isinstance(node, Call) and node.name == value.name:
+            return tree.product([Call(value.name, x), *node.arguments]).having(span=node.span)
+        if node in (value, slope):
+            return Call(value.name, x, primes=int(node == slope), span=node.span)
+        return node
+
+    return [rewrite(member, applied) for member in members]
+
+
+def share_a_value(members: list[Node]) -> bool:
+    """Whether a chain gives one figure to several names of a kind: b₁ = b₂ = 0."""
+    *names, figure = members
+    bases = {name.base if isinstance(name, Ref) else None for name in names}
+    return len(names) > 1 and len(bases) == 1 and None not in bases and numerals.is_figure(figure)

@@ -1,0 +1,58 @@
+"""Which signs update a parameter, and which factor of the step is its rate."""
+
+from dataclasses import replace
+
+from symfc.proof.bind import customs
+from symfc.proof.bind.signs.stating import Context
+from symfc.proof.bind.statements import (
+    Kind,
+)
+from symfc.proof.bind.terms import (
+    Marked,
+    Ref,
+)
+from symfc.proof.bind.worked import numerals
+from symfc.proof.bind.worked.rates import has_rate, step_factors
+from symfc.proof.parse import tree
+from symfc.proof.parse.tree import Derivative, Node
+
+
+def update_of(left: Node, right: Node, context: Context) -> tuple[Node, Kind] | None:
+    """What is updated and in which way, if these two sides are an update."""
+    if isinstance(left, Marked) and left.mark == "Δ" and left not in tree.terms_of(right):
+        return former(left.operand), Kind.STEP
+    terms = right.terms if isinstance(right, tree.Add) else ()
+    from_itself = any(former(left) in tree.factors_of(term) for term in terms)
+    if not context.is_forward(left):
+        summed = from_itself and isinstance(left, Ref | Marked | Derivative)
+        return (left, Kind.TOTAL) if summed else None
+    if not isinstance(left, Ref):
+        return None
+    learnt = left.base in customs.PARAMETERS or has_rate(right) or not context.is_forward(right)
+    if left.renewed or (from_itself and learnt):
+        return former(left), Kind.UPDATE
+    old = _old_name(left, right, context) if terms and left.family not in context.computed else None
+    return (old, Kind.UPDATE) if old else None
+
+
+def former(node: Node) -> Node:
+    return replace(node, renewed=False) if isinstance(node, Ref) else node
+
+
+def _old_name(new: Ref, right: Node, context: Context) -> Ref | None:
+    """The w of w′ = w − η g, and of w′ = 0.4 − 0.5 · 0.082."""
+    first = tree.terms_of(right)[0]
+    if isinstance(first, Ref):
+        renamed = first.base.lower() in new.base.lower() and first.family in context.seen
+        return first if renamed and not context.is_forward(right) else None
+    if new.base in customs.PARAMETERS | customs.WEIGHTS and context.derived and _is_worked(right):
+        spellings = (new, replace(new, name=new.base), Ref(new.base))
+        return next((name for name in spellings if name in context.used), new)
+    return None
+
+
+def _is_worked(node: Node) -> bool:
+    """Whether figures have the form of an update: 0.4 − 0.5 · 0.082."""
+    old, *step = tree.terms_of(node)
+    scaled = len(step) == 1 and len(step_factors(node)) > 1
+    return scaled and numerals.is_figure(old) and not node.has(Ref)

@@ -1,0 +1,29 @@
+"""The learning rate among the factors of an update."""
+
+from symfc.proof.bind import customs
+from symfc.proof.bind.terms import (
+    Ref,
+)
+from symfc.proof.parse import tree
+from symfc.proof.parse.tree import Node
+
+
+def step_factors(update: Node) -> tuple[Node, ...]:
+    """The factors of the step in w − η g, without their signs."""
+    return tuple(map(tree.unsigned, tree.factors_of(tree.unsigned(tree.terms_of(update)[-1]))))
+
+
+def own_rates(update: Node) -> set[str]:
+    """The plain names that open a step with no customary rate in it: the u of w − u δ x."""
+    if has_rate(update):
+        return set()
+    found = set()
+    for factor in step_factors(update)[:-1]:
+        if not isinstance(factor, Ref) or factor.tags or factor.letters:
+            break
+        found.add(factor.name)
+    return found - customs.INPUTS - customs.ERRORS - customs.BATCH_SIZES - {"a", "y", "o"}
+
+
+def has_rate(node: Node) -> bool:
+    return any(ref.base in customs.RATES for ref in node.find(Ref))
