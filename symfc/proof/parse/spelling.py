@@ -72,6 +72,7 @@ GLUED = {  # two marks that are one
     (r"\not", "="): "≠",
     (".", "*"): "⊙",
     ("·", "*"): "⊙",
+    (".", "·"): "⊙",
     ("·", "·"): "·",
     ("∝", "="): "∝",
     ("=", "≈"): "≈",
@@ -118,9 +119,9 @@ UPRIGHT = _commands("mathrm mathit mathsf mathtt operatorname rm it sf tt mathno
 TEXT = _commands(
     "qq qqtext text textrm textit textsf texttt textnormal mbox hbox textsc emph textup"
 )
-FANCY = _commands("mathcal mathscr mathfrak cal")
+FANCY = _commands("mathcal mathscr mathfrak cal scr")
 BLACKBOARD = _commands("mathbb mathds mathbbm Bbb")
-SWITCHES = _commands("bf rm it sf tt cal")  # they hold to the end of their group
+SWITCHES = _commands("bf rm it sf tt cal scr")  # they hold to the end of their group
 ACCENTS = {
     "\\" + word: "\\" + meaning
     for word, meaning in _all_mean(

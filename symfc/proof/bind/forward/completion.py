@@ -16,6 +16,7 @@ from symfc.proof.parse.tree import Add, Node, Number
 
 EXAMPLE_LOSS: Key = ("the loss of one example", ())
 LOSS: Key = ("the loss", ())
+LOSS_OF_UNITS: Key = ("the loss of all units", ())
 OPAQUE = "any loss"
 OPTION = "option "  # begins the name of an activation that the options give
 _OUTPUT_UNDER = {"cross-entropy": SOFTMAX, "binary-cross-entropy": "sigmoid"}
@@ -97,6 +98,11 @@ def with_option(node: Node, stage: int | None, program: Program) -> Node:
 def add_loss(program: Program, survey: Survey, outline: Outline) -> bool:
     roles = program.roles
     program.loss = roles.loss
+    shares = [k for k in roles.below(roles.targets) - {*roles.leaves} if base(k) in customs.LOSSES]
+    if not roles.loss and len(shares) == 1:  # the loss of each output unit, and no total
+        program.rules[LOSS_OF_UNITS] = Rule(ref_to(LOSS_OF_UNITS), Reduce(ref_to(shares[0])))
+        program.loss = LOSS_OF_UNITS
+        return True
     if roles.loss:
         return _specify_loss(program, outline)
     if not roles.output:

@@ -22,6 +22,8 @@ from symfc.proof.bind.statements import (
 )
 from symfc.proof.bind.terms import (
     Call,
+    Grid,
+    Marked,
     Ref,
     Sum,
 )
@@ -99,6 +101,8 @@ class _Sorter:
             yield Remark(statement, at, "starts a sum at zero")
         elif _describes_targets(left, right):
             yield Remark(statement, at, "states a condition on the targets")
+        elif _lists_gradients(left, right):
+            yield Remark(statement, at, "lists the entries of the gradient")
         elif update := updating.update_of(left, right, self.context):
             yield Claim(statement, at, update[0], right, update[1])
         elif isinstance(left, Ref) and left.family in self.context.gradients:
@@ -169,6 +173,12 @@ class _Sorter:
         return name.family not in families(start) and (
             awaited or name.family not in self.context.seen
         )
+
+
+def _lists_gradients(left: Node, right: Node) -> bool:
+    """∇C = (∂C/∂w, ∂C/∂b, …), whose entries may be too many to be read."""
+    whole = isinstance(left, Marked) and getattr(left.operand, "base", "") in customs.LOSSES
+    return whole and isinstance(right, tree.Matrix | tree.Unreadable | Grid)
 
 
 def _describes_targets(left: Node, right: Node) -> bool:

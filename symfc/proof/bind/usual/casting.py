@@ -210,7 +210,11 @@ class Casting:
             if isinstance(left, Derivative | Marked) and self._as_weight(varied) >= 2:
                 for factor in map(bare, tree.factors_of(tree.unsigned(each.members[-1]))):
                     scripted = isinstance(factor, Ref) and (factor.indices or factor.tags)
-                    yield factor, Role.ACTIVATION, 2.5 * bool(scripted)
+                    yield (
+                        factor,
+                        Role.ACTIVATION,
+                        2.5 * bool(scripted and self._as_weight(factor) < 2),
+                    )
 
     def _by_neighbours(self) -> Iterator[tuple[Ref, Role, float]]:
         """Sums and activations alternate in a chain rule; the target is what the output meets."""

@@ -95,7 +95,8 @@ def activation_at(number: int, definitions: list[Definition], placing: Placing, 
     usable = [
         each for each in found if each[0] > (last and told) and (last or not _is_for_outputs(each))
     ]
-    formula = max(usable, key=lambda each: each[:2])[2] if usable else _unspecified(casting)
+    other = Call("the output", (argument(0),)) if last and told else _unspecified(casting)
+    formula = max(usable, key=lambda each: each[:2])[2] if usable else other
     tagged = isinstance(formula, Call) and formula.tags
     return formula.having(tags=(Tag("", number),)) if tagged else formula
 
