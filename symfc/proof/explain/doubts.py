@@ -13,6 +13,7 @@ from symfc.proof.limits import Undecided
 from symfc.proof.verdicts import Step, Verdict
 
 MAX_UNEXPLAINED = 4  # equations that fail with no repair, before the reading itself is doubted
+SUPPORT = 4  # steps that must hold for each such equation, if the network is a guess
 _MOSTLY = "this fails, but so does most of the page: its notation may have been misread"
 _PARTLY = "this fails, but not all of the page was understood, and so this may be misread"
 _GUESSED = "this fails in the usual network, but the page may mean another: define its forward pass"
@@ -54,8 +55,10 @@ def of_scope(steps: dict[Part, Step], guessed: bool, gaps: bool) -> dict[Part, S
     """
     unexplained = [part for part, step in steps.items() if _is_unexplained(step)]
     held = sum(step.verdict == Verdict.CORRECT for step in steps.values())
-    mostly = len({part.statement for part in unexplained}) >= max(MAX_UNEXPLAINED, held)
-    message = _MOSTLY if mostly else _GUESSED if guessed else _PARTLY if gaps else None
+    failing = len({part.statement for part in unexplained})
+    mostly = failing >= max(MAX_UNEXPLAINED, held)
+    unsure = guessed and (gaps or held < SUPPORT * failing)
+    message = _MOSTLY if mostly else _GUESSED if unsure else _PARTLY if gaps else None
     return steps | {part: _doubted(steps[part], message) for part in unexplained if message}
 
 

@@ -25,7 +25,7 @@ def compare(
     constant: bool,
     slack: Tensor | None = None,
 ) -> Outcome:
-    """A `turnable` vector has no orientation; a `constant` right side, such as 0, has no shape."""
+    """A `turnable` vector has no orientation; a `constant` right side, 0 or 1, has no shape."""
     first: Outcome | None = None
     for one, other, remark in _pairs(left, right, evaluator):
         if turnable and one.is_vector and other.shape == one.shape[::-1]:
@@ -80,7 +80,8 @@ def same_size(
     left, right = without_examples(left), without_examples(right)
     if right.kind == IDENTITY and left.shape[0] == left.shape[1]:
         right = Tensor(right.data * np.eye(left.shape[0]), right.letters)
-    stretches = right.kind == SPREAD or (constant and right.is_scalar and not right.data.any())
+    plain = constant and right.is_scalar and right.data.flat[0] in (0, 1)
+    stretches = right.kind == SPREAD or plain
     fits = all(size in (1, other) for size, other in zip(right.shape, left.shape, strict=True))
     if left.shape != right.shape and not (stretches and fits):
         raise Mismatch("sides", left.shape, right.shape)

@@ -150,9 +150,9 @@ class Sides:
         program, left = self.program, tree.unsigned(self.left)
         if isinstance(self.right, tree.Matrix) and not self.right.has(Derivative):
             return True
-        varied = (
-            left.bottom if isinstance(left, Derivative) and isinstance(left.top, Cost) else left
-        )
+        if isinstance(left, Derivative) and not isinstance(left.top, Cost):
+            return getattr(left.bottom, "key", None) in program.roles.weights  # ∂z/∂W = a
+        varied = left.bottom if isinstance(left, Derivative) else left
         if not isinstance(varied, Ref):
             return False
         learnt = varied.key not in program.varying

@@ -75,7 +75,8 @@ def _goes_on(last: list[Token], piece: Piece) -> bool:
     if after & {WORDS, ","}:
         return False
     if last[-1].kind == MARK and (last[-1].text in OPERATORS or is_relation(last[-1])):
-        return FORMULA not in after or last[-1].text not in "→≈"
+        mentioned = piece.whole and len(piece.tokens) == 1 and first.text in tuple("ijkl")
+        return FORMULA not in after or not (mentioned or last[-1].text in "→≈")
     related = _has_relation(piece.tokens)
     if (
         first.kind == MARK

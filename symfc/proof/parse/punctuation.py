@@ -37,7 +37,7 @@ def punctuated(tokens: list[Token], decimal_commas: bool) -> list[Token]:
             token = token._replace(text=",")
         elif token.text == "=" and [t.text for t in ahead[:2]] == [DOTS, "="]:
             done = at + 3
-        elif token.text == "." and kept and _multiplies(kept[-1], token, ahead):
+        elif token.text == "." and kept and _multiplies(kept, token, ahead):
             token = token._replace(text="·")
         elif token.text == r"\forall":
             token, done = token._replace(text="⇒"), at + 1 + _quantified(ahead)
@@ -58,8 +58,12 @@ def _is_decimal(before: list[Token], ahead: list[Token]) -> bool:
     return touches and not listed and not spelt(before[-3:-1]).endswith(("_", "^", "max("))
 
 
-def _multiplies(before: Token, stop: Token, ahead: list[Token]) -> bool:
+def _multiplies(kept: list[Token], stop: Token, ahead: list[Token]) -> bool:
     """Whether a stop stands between two factors, and ends no sentence: `W . x`, `δ.σ′(z)`."""
+    before = kept[-1]
+    opens_row = len(kept) == 1 or kept[-2].kind == BEGIN or kept[-2].text in ("&", r"\\")
+    if before.kind == NUMBER and opens_row:  # the number of an item in a list
+        return False
     if not ahead or before.kind == TEXT or before.text in (*_GAPS, *OPERATORS):
         return False
     if not _begins_factor(ahead[0]) or ahead[0].text == "shape":

@@ -177,7 +177,14 @@ class Opener:
 
     def _symbols(self, members: tuple[Node, ...]) -> list[str]:
         found = dict.fromkeys(symbol for member in members for symbol in free_tags(member))
-        return [symbol for symbol in found if symbol not in self.program.depth.names]
+        return [symbol for symbol in found if symbol not in self._last_names(members)]
+
+    def _last_names(self, members: tuple[Node, ...]) -> frozenset[str]:
+        """L is the last layer, but any layer in a claim that speaks of weights beyond it."""
+        depth, weights = self.program.depth, customs.SURE_WEIGHTS | {*customs.PREACTIVATIONS}
+        refs = (ref for member in members for ref in member.find(Ref) if ref.base in weights)
+        beyond = {tag.symbol for ref in refs for tag in ref.tags if tag.offset > 0}
+        return depth.names - (beyond - depth.hidden)
 
     def _assignments(
         self, symbols: list[str], members: tuple[Node, ...], fixed: Values

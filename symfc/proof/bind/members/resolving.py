@@ -75,6 +75,8 @@ class Resolver:
                 bottom, tree.Prefixed
             ) and r"\partial" in (getattr(top, "prefix", ""), getattr(bottom, "prefix", "")):
                 raise Undecided("this fraction has a ∂ on one side only", node.span)
+            case tree.Fraction():
+                return unshifted(node.map(self.resolve))
             case tree.Relation():
                 return self.relation(node)
             case tree.Matrix(rows):
@@ -319,6 +321,18 @@ class Resolver:
         if len(items) == 1 and items[0].kind == LETTER and items[0].text in known:
             return terms.Letter(terms.Tag(items[0].text, items[0].offset), span=node.span)
         return self.resolve(node)
+
+
+def unshifted(node: Node) -> Node:
+    """A softmax without what both its exponents subtract: e^(z − c) / Σ e^(z − c)."""
+    match node:
+        case tree.Fraction(
+            Call("exp", (tree.Add((top, shift)),)) as above,
+            terms.Sum(letter, Call("exp", (tree.Add((bottom, same)),)) as below) as total,
+        ) if shift == same and letter not in terms.free_letters(same):
+            body = below.having(arguments=(bottom,))
+            return node.having(top=above.having(arguments=(top,)), bottom=total.having(body=body))
+    return node
 
 
 def _marked(mark: str, operand: Node, first: Node) -> Node:

@@ -105,6 +105,9 @@ class Numbering(Concordance):
         first = min(scripted, key=_may_be_bias, default=None)
         if first is None:  # a size such as N₁, which stands only in the limits of sums
             return 1
+        general = any(u.subscripts and "l" in u.texts("^", LETTER) for u in self.uses[base])
+        if general and not any(use.defined for use in forward):
+            return 0  # z_j^(l) has entries, whatever z_1^(3) seems to be
         if not forward and not self.is_matrix(base) and self._scalars():
             lettered = self._places(first) * self._is_written_out()
             return min(filter(None, map(self._leading_numbers, self.uses[base])), default=lettered)

@@ -21,7 +21,7 @@ class Lettering:
         self.casting = casting
         weights = casting.of(Role.WEIGHT)
         self.units = {letter for ref in weights for letter in ref.indices}  # letters of units
-        self._pairs = Counter(
+        self.pairs = Counter(
             (ref.letters[0], ref.letters[1])
             for ref in weights
             if not ref.tags and len(set(ref.letters)) == len(ref.indices) == 2
@@ -39,14 +39,14 @@ class Lettering:
 
     def _path(self) -> list[str]:
         """The commonest pair of a weight's letters, extended by the commonest that adjoin it."""
-        path = list(self._pairs.most_common(1)[0][0]) if self._pairs else []
+        path = list(self.pairs.most_common(1)[0][0]) if self.pairs else []
         while True:
             longer = (
                 [*path, second] if first == path[-1] else [first, *path]
-                for (first, second), count in self._pairs.most_common()
+                for (first, second), count in self.pairs.most_common()
                 if (first == path[-1] and second not in path)
                 or (second == path[0] and first not in path)
-                if count > 1 or max(self._pairs.values()) < 4
+                if count > 1 or max(self.pairs.values()) < 4
             )
             if not (extended := next(longer, None)):
                 return path
@@ -203,6 +203,6 @@ class Placing:
         letters = [index for index in ref.indices if isinstance(index, str)]
         if len(letters) == 2:
             return replace(ref, tags=tuple(Tag(LEVEL + letter) for letter in letters))
-        if len(ref.indices) == len(letters) == 1:  # of the one output unit
-            return replace(ref, tags=(Tag(LEVEL + letters[0], 1),))
+        if len(ref.indices) == len(letters) == 1:  # a unit's own, or those of the only output
+            return replace(ref, tags=(Tag(LEVEL + letters[0], int(not self.lettering.pairs)),))
         return replace(ref, tags=(Tag(f"{LEVEL}{ref.name} "),))
