@@ -10,6 +10,7 @@ _LONGEST_MENTION = 6  # of a name that the prose mentions between two rows
 _LONGEST_CONDITION = 11
 _LONGEST_ITEM = 7
 _LONGEST_LIST = 500
+_MENTIONS = [[letter] for letter in "ijkl"]  # formulas that only name an index in the prose
 
 
 class Joiner:
@@ -25,6 +26,8 @@ class Joiner:
     def add(self, piece: Piece) -> None:
         """Open an equation with the next piece, go on with one, or keep the piece as a head."""
         tokens, after = piece.tokens, piece.after
+        if piece.whole and [token.text for token in tokens] in _MENTIONS and _dangles(self.main):
+            self.main = self.last = []  # δ_j = "the error of unit" j: words are its right side
         if after & {ROW, FORMULA}:
             self.head = [] if self.row or self.words else self.head
             self.last, self.row, self.words = self.main, False, False
@@ -69,14 +72,17 @@ def _has_relation(tokens: list[Token]) -> bool:
     return any(is_relation(token) for _, token in unenclosed(tokens))
 
 
+def _dangles(tokens: list[Token]) -> bool:
+    return bool(tokens) and is_relation(tokens[-1])
+
+
 def _goes_on(last: list[Token], piece: Piece) -> bool:
     """Whether a piece is the rest of the member before it."""
     first, after = piece.tokens[0], piece.after
     if after & {WORDS, ","}:
         return False
     if last[-1].kind == MARK and (last[-1].text in OPERATORS or is_relation(last[-1])):
-        mentioned = piece.whole and len(piece.tokens) == 1 and first.text in tuple("ijkl")
-        return FORMULA not in after or not (mentioned or last[-1].text in "→≈")
+        return FORMULA not in after or last[-1].text not in "→≈"
     related = _has_relation(piece.tokens)
     if (
         first.kind == MARK

@@ -96,6 +96,13 @@ class Numbering(Concordance):
         return self.valued | {at for at, members in enumerate(self.members) if is_call(members[0])}
 
     @remembered
+    @remembered
+    def _has_general_weights_alone(self) -> bool:
+        """Whether w_ij^(l) is spoken of, and no forward pass shows what a number below means."""
+        weights = [use for name in customs.SURE_WEIGHTS for use in self.uses[name]]
+        general = any(use.subscripts and "l" in use.texts("^", LETTER) for use in weights)
+        return general and not any(use.forward for use in weights)
+
     def _numbered(self, base: str) -> int:
         """What a name's own first use shows, in the forward pass if it is there."""
         uses = [use for use in self.uses[base] if use.equation not in self._silent]
@@ -105,9 +112,8 @@ class Numbering(Concordance):
         first = min(scripted, key=_may_be_bias, default=None)
         if first is None:  # a size such as N₁, which stands only in the limits of sums
             return 1
-        general = any(u.subscripts and "l" in u.texts("^", LETTER) for u in self.uses[base])
-        if general and not any(use.defined for use in forward):
-            return 0  # z_j^(l) has entries, whatever z_1^(3) seems to be
+        if self._has_general_weights_alone():
+            return 0
         if not forward and not self.is_matrix(base) and self._scalars():
             lettered = self._places(first) * self._is_written_out()
             return min(filter(None, map(self._leading_numbers, self.uses[base])), default=lettered)
