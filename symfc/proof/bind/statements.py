@@ -28,7 +28,7 @@ class Statement:
     members: list[Node]
     ranges: list[Range] = field(default_factory=list)
     condition: Relation | None = None  # on its indices, such as i ≠ j
-    recent: Relation | None = None  # the last such condition that stood alone before it
+    nearby: list[Relation] = field(default_factory=list)  # conditions in the prose around it
 
 
 @dataclass(frozen=True, eq=False)

@@ -51,14 +51,9 @@ class _Attempt:
         if claim.statement.condition:
             return self._everywhere(_masked(claim, claim.statement.condition))
         outcome = self._everywhere(claim)
-        recent = claim.statement.recent
-        if outcome.refuted and recent and _applies(recent, claim):
-            masked = self._everywhere(_masked(claim, recent))
-            return (
-                replace(masked, remark="holds under the condition before it")
-                if masked.holds
-                else outcome
-            )
+        for condition in claim.statement.nearby if outcome.refuted else ():
+            if _applies(condition, claim) and self._everywhere(_masked(claim, condition)).holds:
+                return Outcome(remark="holds under the condition that stands beside it")
         return outcome
 
     def _is_aside(self, claim: Claim) -> bool:

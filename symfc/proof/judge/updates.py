@@ -168,7 +168,8 @@ def _total(sides: Sides) -> Outcome:
     """What is added to a sum of gradients must be a multiple of that gradient."""
     terms = tree.terms_of(sides.right)
     added = tree.Add(tuple(t for t in terms if sides.left not in tree.factors_of(t)) or terms[-1:])
-    _, fault = _fit(sides, added, sides.left, None)
+    weight = sides.left.bottom if isinstance(sides.left, Derivative) else None  # of a penalty
+    _, fault = _fit(sides, added, sides.left, weight)
     return Outcome(fault, evidence="adds a multiple of the gradient, on random values")
 
 

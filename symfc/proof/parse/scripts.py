@@ -158,7 +158,7 @@ def _scripts(parser: "Parser", position: str, tokens: list[Token]) -> list[Scrip
 def _second_label(tokens: list[Token]) -> int:
     """Where the `(i)` of `^{l(i)}` or `^{l,(i)}` begins, or 0."""
     simple = len(tokens) > 3 and tokens[-3].text in ("(", "[") and tokens[0].text != "-"
-    return len(tokens) - 3 if simple else 0
+    return len(tokens) - 3 if simple and tokens[-4].text.lower() not in FUNCTIONS else 0
 
 
 def _script(parser: "Parser", position: str, tokens: list[Token], bracket: str = "") -> Script:

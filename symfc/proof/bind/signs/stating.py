@@ -25,7 +25,7 @@ from symfc.proof.bind.worked import numerals
 from symfc.proof.parse import tree
 from symfc.proof.parse.equations import EQUALS, Equation
 from symfc.proof.parse.spelling import PRIME
-from symfc.proof.parse.tree import Node
+from symfc.proof.parse.tree import Node, Relation
 
 
 def resolved(member: Node, first: Node | None, words: Vocabulary) -> Node:
@@ -46,11 +46,11 @@ def statements_of(
     statements: list[Statement] = []
     remarks: list[Part] = []
     row: list[Statement] = []
-    recent = None
+    recent: list[Relation] = []
     standing: dict[str, Range] = {}  # a range that stands alone holds until the next
     for number, equation in enumerate(equations):
         row = row if equation.beside else []
-        statement = Statement(number, equation, [], recent=recent)
+        statement = Statement(number, equation, [], nearby=list(recent))
         condition = condition_of(equation, words.letters)
         if condition is None:
             for member in equation.members:
@@ -60,6 +60,8 @@ def statements_of(
             statement.members = _with_argument(statement.members)
             used = {symbol for member in statement.members for symbol in free_tags(member)}
             statement.ranges = [each for each in standing.values() if each.letter in used]
+            if inequality := _inequality(statement):
+                _qualify(statements, number, inequality)
             statements.append(statement)
             row.append(statement)
             continue
@@ -71,7 +73,8 @@ def statements_of(
         elif row and not row[-1].condition:
             row[-1].condition = condition
         else:
-            recent = condition
+            recent = [condition]
+            _qualify(statements, number, condition)
         signs = enumerate(equation.signs, 1)
         remarks += [Remark(statement, at, "states a condition") for at, s in signs if s.text == "="]
     return statements, remarks
@@ -109,6 +112,18 @@ def _with_ends(chain: list[Node]) -> list[list[Node]]:
     """A chain, and its two ends if it may be naming a derivative: ∂E/∂z = … = g."""
     whole = gradients.collapsed(chain[0]) if len(chain) > 2 else None
     return [chain, [whole, chain[-1]]] if whole and isinstance(chain[-1], Ref) else [chain]
+
+
+def _qualify(statements: list[Statement], number: int, condition: Relation) -> None:
+    """A condition right after an equation may be its own: "… = 1 if z > 0"."""
+    if statements and statements[-1].number == number - 1:
+        statements[-1].nearby.append(condition)
+
+
+def _inequality(statement: Statement) -> Relation | None:
+    signs, members = statement.equation.signs, statement.members
+    simple = len(signs) == 1 and signs[0].text in "<>≤≥" and isinstance(members[0], Ref)
+    return Relation(signs[0].text, *members) if simple else None
 
 
 def _with_argument(members: list[Node]) -> list[Node]:

@@ -68,7 +68,9 @@ class Lettering:
 
 def named_layers(casting: Casting) -> int:
     """How many layers there are if each has weights of another name, such as V and W; else 0."""
-    uses = Counter(_stem(ref.name) for ref in casting.of(Role.WEIGHT) if not ref.tags)
+    weights = [ref for ref in casting.of(Role.WEIGHT) if not ref.tags]
+    lettered = any(ref.indices for ref in weights)
+    uses = Counter(_stem(ref.name) for ref in weights if ref.indices or not lettered)
     count = sum(times > 1 for times in uses.values())
     return count if count > 1 else 0
 
