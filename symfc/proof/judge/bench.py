@@ -1,5 +1,6 @@
 """One scope made ready for judging: its program under each reading, and that program's runs."""
 
+from collections import defaultdict
 from dataclasses import replace
 from functools import cached_property
 
@@ -13,7 +14,7 @@ from symfc.proof.bind.forward.stated import Figures
 from symfc.proof.bind.forward.survey import Survey
 from symfc.proof.bind.readings import Readings, Settings
 from symfc.proof.bind.signs.scopes import Scope
-from symfc.proof.bind.terms import Call, Marked, Ref
+from symfc.proof.bind.terms import Call, Marked, Ref, free_tags
 from symfc.proof.judge.pinning import run_as_given
 from symfc.proof.judge.running import run
 from symfc.proof.judge.tensors import Tensor
@@ -78,6 +79,7 @@ class Rig:
     def __init__(self, program: Program, bench: Bench) -> None:
         self.program = program
         self.opener = Opener(program, bench.scope.bindings, bench.gradients, bench.outline)
+        self.links: dict[object, dict] = defaultdict(dict)  # the terms of claims, once linked
         self._worlds: dict[Setting, World] = {}
         self._nodes = [
             n
@@ -107,6 +109,12 @@ class Rig:
             and is_unspecified(node, self.program)
             and (r"\sigma", 0) not in self.program.options
         )
+
+    @cached_property
+    def implicit_levels(self) -> set[str]:
+        """The layer letters that the name of a gradient may depend on without showing them."""
+        each = ({*free_tags(b.body)} - {*free_tags(b.left)} for b in self.opener.bindings)
+        return set().union(*each)
 
     @cached_property
     def unspecified(self) -> list[str]:

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from symfc.proof.bind import customs
 from symfc.proof.bind.claims.chains import is_chain_rule
-from symfc.proof.bind.claims.linking import Linker
 from symfc.proof.bind.forward.levels import LEVEL
 from symfc.proof.bind.forward.rules import Absent, Values
 from symfc.proof.bind.readings import Readings
@@ -12,6 +11,7 @@ from symfc.proof.bind.statements import Claim, Kind
 from symfc.proof.bind.terms import Cost, Key, Marked, Ref, free_letters
 from symfc.proof.judge import updates
 from symfc.proof.judge.bench import Bench
+from symfc.proof.judge.grounding import Grounding
 from symfc.proof.judge.outcomes import Outcome
 from symfc.proof.judge.sides import Sides
 from symfc.proof.judge.tensors import Mismatch
@@ -36,7 +36,7 @@ class _Attempt:
         self.claim, self.bench, self.chosen = claim, bench, chosen
         self.rig = bench.rig(chosen)
         self.opener, self.program = self.rig.opener, self.rig.program
-        self.linker = Linker(self.program, claim, self.opener.bindings, bench.gradients, chosen)
+        self.grounding = Grounding(claim, self.rig, bench.gradients, chosen)
         self.mentions_target = False
         self.reached: set[Key] = set()
 
@@ -132,6 +132,9 @@ class _Attempt:
             strangers = self.opener.strangers(each)
             if usual is not None and strangers > usual and not self.mentions_target:
                 break
+            self.bench.work += 1
+            if first and first.refuted and self.grounding.is_hopeless(members, each):
+                continue
             outcome = self._at(claim, members, each, several=len(choices) > 1)
             if outcome.holds:
                 return replace(outcome, remark=outcome.remark or self._levels(each, strangers))
@@ -154,12 +157,11 @@ class _Attempt:
     def _at(
         self, claim: Claim, members: tuple[Node, Node], values: Values, several: bool
     ) -> Outcome:
-        self.bench.work += 1
         layers = {
             s: n for s, n in values.items() if s[0] != LEVEL and s not in self.program.depth.names
         }
         try:
-            left, right = (self.linker.ground(member, values) for member in members)
+            left, right = (self.grounding.ground(member, values) for member in members)
             targets = self.program.roles.targets
             self.mentions_target |= any(ref.key in targets for ref in right.find(Ref))
             sides = Sides(
@@ -170,17 +172,17 @@ class _Attempt:
             outcome = (
                 sides.equal()
                 if claim.kind == Kind.EQUAL
-                else updates.judge(sides, self.linker, self.bench)
+                else updates.judge(sides, self.grounding.linker(self.chosen), self.bench)
             )
         except (Absent, Mismatch, Undecided) as fault:
-            outcome = Outcome(fault)
+            outcome = Outcome(fault.with_traceback(None))
         else:
             self.reached |= _worked_out(claim, left) if outcome.holds else set()
         outcome.layers = layers
         return outcome
 
     def _ground(self, node: Node, values: Values) -> Node:
-        return self.linker.ground(self.opener.opened(node, updating=True), values)
+        return self.grounding.ground(self.opener.opened(node, updating=True), values)
 
 
 def _worked_out(claim: Claim, left: Node) -> set[Key]:

@@ -4,6 +4,7 @@ An unknown is shaped at its first use. Widths that the formulas do not tie toget
 different sizes, so that a missing transpose shows.
 """
 
+from functools import cached_property
 from itertools import cycle
 
 from symfc.proof.bind import customs, terms
@@ -257,7 +258,7 @@ class Shapes:
         small = not customs.is_capital(ref.name) and not ref.tags
         dot = small and dotted and not turned
         others = [key for key in self.roles.weights if key != ref.key]
-        alone = all(customs.is_capital(key[0]) for key in others) and self._ends_in_a_number()
+        alone = all(customs.is_capital(key[0]) for key in others) and self._ends_in_a_number
         units = ONE if dot or not self.vectors or (small and turned and left and alone) else Dim()
         needed = (units, shape[0]) if left else (shape[1], units)
         turned = turned or (dot and left)
@@ -267,6 +268,7 @@ class Shapes:
         columns.tie(needed[1])
         return (rows, shape[1]) if left else (shape[0], columns)
 
+    @cached_property
     def _ends_in_a_number(self) -> bool:
         rules = self.roles.rules.values()
         return not any(c.name in ("softmax", "norm") for r in rules for c in r.body.find(Call))
