@@ -5,13 +5,14 @@ harm (in a comment, say) and `seal` fills it in, so a later run can tell whether
 """
 
 import hashlib
+import io
 import os
 import re
 import shutil
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 from symfc.errors import SymfcError
 
@@ -26,16 +27,23 @@ StrPath = str | os.PathLike[str]
 def read_text(path: StrPath) -> str:
     """The text of a UTF-8 file, without a byte-order mark and with "\\n" line ends."""
     try:
-        with open(path, encoding="utf-8-sig") as file:
-            text = file.read(MAX_FILE_BYTES + 1)
-    except UnicodeDecodeError:
-        raise SymfcError(f"{path} is not UTF-8 text; save it as UTF-8 and try again") from None
+        with open(path, "rb") as file:
+            return read_stream(file, os.fspath(path))
     except OSError as error:
         raise SymfcError(f"cannot read {path}: {error.strerror}") from None
-    if len(text) > MAX_FILE_BYTES:
-        raise SymfcError(f"{path} is larger than the limit of {MAX_FILE_BYTES // 10**6} MB")
+
+
+def read_stream(stream: BinaryIO, name: str) -> str:
+    """The same of an open stream, which messages call `name`."""
+    data = stream.read(MAX_FILE_BYTES + 1)
+    if len(data) > MAX_FILE_BYTES:
+        raise SymfcError(f"{name} is larger than the limit of {MAX_FILE_BYTES // 10**6} MB")
+    try:
+        text = io.TextIOWrapper(io.BytesIO(data), "utf-8-sig").read()
+    except UnicodeDecodeError:
+        raise SymfcError(f"{name} is not UTF-8 text; save it as UTF-8 and try again") from None
     if "\0" in text:
-        raise SymfcError(f"{path} is a binary file, not UTF-8 text")
+        raise SymfcError(f"{name} is a binary file, not UTF-8 text")
     return text
 
 

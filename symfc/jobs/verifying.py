@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from symfc.errors import SymfcError, unknown
-from symfc.files import MAX_FILE_BYTES, SEAL, StrPath, write_files
+from symfc.files import SEAL, StrPath, read_stream, write_files
 from symfc.network import outline
 from symfc.proof.marking.folders import REPORT_HEADING, documents_in
 from symfc.proof.marking.running import Results, check_all, check_document
@@ -136,10 +136,4 @@ def _document(path: str) -> tuple[str, str | None]:
     """A document's name, and its text if it does not lie in a file."""
     if path != "-":
         return path, None
-    try:
-        data = sys.stdin.buffer.read(MAX_FILE_BYTES + 1)
-        if len(data) > MAX_FILE_BYTES:
-            raise SymfcError(f"standard input is larger than {MAX_FILE_BYTES // 10**6} MB")
-        return "<stdin>", data.decode()
-    except UnicodeDecodeError:
-        raise SymfcError("standard input is not UTF-8 text") from None
+    return "<stdin>", read_stream(sys.stdin.buffer, "standard input")

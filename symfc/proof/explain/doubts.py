@@ -7,8 +7,8 @@ from symfc.proof.bind.readings import Readings
 from symfc.proof.bind.statements import Claim, Part
 from symfc.proof.bind.terms import Call
 from symfc.proof.judge.choosing import Judged
+from symfc.proof.judge.evaluating.tensors import Mismatch
 from symfc.proof.judge.outcomes import Difference, Outcome
-from symfc.proof.judge.tensors import Mismatch
 from symfc.proof.limits import Undecided
 from symfc.proof.verdicts import Step, Verdict
 

@@ -1,10 +1,24 @@
 """A refuted claim in words: the two shapes, or a small counterexample."""
 
 from symfc.proof.bind.forward.rules import Values
+from symfc.proof.bind.terms import EXAMPLE
+from symfc.proof.judge.evaluating.tensors import Mismatch
 from symfc.proof.judge.outcomes import Difference, Outcome
-from symfc.proof.judge.tensors import Mismatch
 from symfc.proof.parse.equations import Page
 from symfc.proof.wording import figure, said, size
+
+
+def unexplained(outcome: Outcome) -> tuple[str, str]:
+    """The code and the message of a step that no edit repairs."""
+    match outcome.fault:
+        case Mismatch():
+            return "size", "the sizes do not fit, and no small edit repairs this step"
+        case Difference(left, given=True):
+            return "figure", f"the right figure is {figure(left, 6)}"
+        case Difference(loose=str(letter)):
+            loose = "the example" if letter == EXAMPLE else said(letter)
+            return "sum", f"{loose} is free on the right side only: a sum over it may be missing"
+    return "value", "the two sides differ, and no small edit repairs this step"
 
 
 def counterexample(outcome: Outcome, page: Page) -> str | None:

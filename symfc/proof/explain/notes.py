@@ -12,14 +12,14 @@ from symfc.proof.bind.forward.program import Program
 from symfc.proof.bind.forward.roles import Unit
 from symfc.proof.bind.readings import Readings, Settings
 from symfc.proof.bind.terms import Call, Key
-from symfc.proof.judge import functions
 from symfc.proof.judge.bench import Bench
 from symfc.proof.judge.choosing import Judged
-from symfc.proof.judge.evaluating import Evaluator
-from symfc.proof.judge.running import run
-from symfc.proof.judge.tensors import Tensor
+from symfc.proof.judge.evaluating import functions
+from symfc.proof.judge.evaluating.evaluator import Evaluator
+from symfc.proof.judge.evaluating.running import run
+from symfc.proof.judge.evaluating.tensors import Tensor
+from symfc.proof.judge.evaluating.world import Setting
 from symfc.proof.judge.voting import outcome_of
-from symfc.proof.judge.world import Setting
 from symfc.proof.limits import Undecided
 from symfc.proof.wording import spoken, spoken_key
 

@@ -39,7 +39,7 @@ def _uses_figure(claim: Claim, earlier: Claim) -> bool:
 
 def _same_slip(claim: Claim, earlier: Claim, explainer: Explainer) -> bool:
     """Whether a step has taken over all factors of a wrong one, and needs the same repair."""
-    edits = [explainer.repairs.get(each) for each in (claim, earlier)]
+    edits = [explainer.repairer.found.get(each) for each in (claim, earlier)]
     alike = edits[0] and edits[1] and edits[0].code == edits[1].code
     taken, own = _ingredients(earlier.right), _ingredients(claim.right)
     return bool(alike) and len(taken) > 1 and taken <= own

@@ -1,11 +1,11 @@
 """The verdict on each sign of one scope."""
 
 from dataclasses import replace
+from typing import Any
 
 from symfc.proof.bind.forward.rules import Absent
 from symfc.proof.bind.names.vocabulary import Vocabulary
 from symfc.proof.bind.readings import Readings
-from symfc.proof.bind.signs.stating import resolved
 from symfc.proof.bind.statements import (
     Claim,
     Definition,
@@ -17,22 +17,20 @@ from symfc.proof.bind.statements import (
 )
 from symfc.proof.bind.terms import Ref
 from symfc.proof.explain import doubts
-from symfc.proof.explain.edits import SHAPE_CODES, Edit, Editor
-from symfc.proof.explain.faults import counterexample
+from symfc.proof.explain.edits import shapes
+from symfc.proof.explain.edits.editor import Edit
+from symfc.proof.explain.faults import counterexample, unexplained
+from symfc.proof.explain.repairing import Repairer
 from symfc.proof.judge.choosing import Choice
+from symfc.proof.judge.evaluating.world import Setting
 from symfc.proof.judge.outcomes import Difference, Outcome
-from symfc.proof.judge.tensors import Mismatch
-from symfc.proof.judge.voting import outcome_of
-from symfc.proof.judge.world import Setting
 from symfc.proof.limits import Undecided
 from symfc.proof.parse import tree
 from symfc.proof.parse.equations import Page
 from symfc.proof.parse.tree import Span
 from symfc.proof.verdicts import Step, Verdict
-from symfc.proof.wording import figure, said
+from symfc.proof.wording import said
 
-WORK_PER_STEP = 160  # instances that the search for a repair may try
-WORK, WORK_PER_SIGN = 300, 20  # and in one scope; after that, a step gets a quarter as many
 _SET_ASIDE = "this definition does not fit the rest of the page, which is checked without it"
 
 
@@ -46,11 +44,9 @@ def refusal(unread: tree.Unreadable, page: Page) -> Step:
 
 class Explainer:
     def __init__(self, page: Page, words: Vocabulary, choice: Choice) -> None:
-        self.page, self.words, self.spare = page, words, choice.spare
-        self.judged = choice.judged
+        self.page, self.judged, self.spare = page, choice.judged, choice.spare
         self.bench, self.settings = choice.judged
-        self.repairs: dict[Claim, Edit] = {}
-        self._budget = self.bench.work + WORK + WORK_PER_SIGN * len(self.bench.scope.parts)
+        self.repairer = Repairer(page, words, choice.judged)
 
     def steps(self) -> dict[Part, Step]:
         parts = sorted(self.bench.scope.parts, key=lambda part: part.sign.start)
@@ -59,25 +55,26 @@ class Explainer:
     def agree(self, formula: tree.Node, claim: Claim) -> bool:
         """Whether a claim's right side equals another formula."""
         other = replace(claim, left=formula, kind=Kind.EQUAL)
-        return outcome_of(other, self.bench, self.settings).holds
+        return self.judged.outcome(other).holds
 
     def _step(self, part: Part) -> Step:
         if isinstance(part, Claim):
-            outcome = self.spare.get(part.sign) or outcome_of(part, self.bench, self.settings)
+            outcome = self.spare.get(part.sign) or self.judged.outcome(part)
             return self._claim(part, outcome)
         if obstacle := self._obstacle(part):
             return self._unchecked(part, obstacle)
-        return self._made(part, Verdict.DEFINITION, message=_defines(part, self.page))
+        return self._definition(part)
 
-    def _made(
-        self, part: Part, verdict: Verdict, span: Span | None = None, **fields: str | None
-    ) -> Step:
+    def _made(self, part: Part, verdict: Verdict, span: Span | None = None, **fields: Any) -> Step:
+        """A step; of its span, only what lies in the formula of its sign is kept."""
         formula, start = self.page.locate(part.sign.start)
-        inside = span and start <= span[0] < span[1] and span[0] < start + len(formula.tex)
-        local = (
-            (span[0] - start, min(span[1] - start, len(formula.tex))) if span and inside else None
-        )
-        return Step(verdict, formula, part.sign.start - start, local, **fields)  # type: ignore[arg-type]
+        end, local = start + len(formula.tex), None
+        if span and start <= span[0] < min(span[1], end):
+            local = span[0] - start, min(span[1], end) - start
+        return Step(verdict, formula, part.sign.start - start, local, **fields)
+
+    def _definition(self, part: Part) -> Step:
+        return self._made(part, Verdict.DEFINITION, message=_defines(part, self.page))
 
     def _unchecked(self, part: Part, obstacle: Undecided) -> Step:
         return self._made(
@@ -111,108 +108,56 @@ class Explainer:
         fault = outcome.fault
         if claim.premise and fault:
             return self._unchecked(claim, Undecided(_SET_ASIDE, code="definition"))
-        displayed = claim.defines and not isinstance(fault, Difference)
-        if displayed or (claim.rebinds and fault):
-            return self._made(claim, Verdict.DEFINITION, message=_defines(claim, self.page))
+        if self._is_definition(claim, outcome):
+            return self._definition(claim)
         if fault is None:
-            return self._made(
-                claim, Verdict.CORRECT, message=outcome.remark, evidence=outcome.evidence
-            )
+            remark, evidence = outcome.remark, outcome.evidence
+            return self._made(claim, Verdict.CORRECT, message=remark, evidence=evidence)
         if isinstance(fault, Undecided):
-            slope_only = (
-                fault.code == "own"
-                and not claim.right.has(tree.Derivative)
-                and not any(r.name in self.bench.gradients for r in claim.right.find(Ref))
-            )
-            return (
-                self._made(claim, Verdict.DEFINITION, message=_defines(claim, self.page))
-                if slope_only
-                else self._unchecked(claim, fault)
-            )
+            return self._unchecked(claim, fault)
         if outcome.refuted and (doubt := doubts.of_claim(claim, outcome, self.judged)):
             return self._unchecked(claim, doubt)
-        return self._faulty(claim, outcome)
+        if edit := self.repairer.repair(claim, outcome):
+            return self._repaired(claim, outcome, edit)
+        return self._unrepaired(claim, outcome)
 
-    def _faulty(self, claim: Claim, outcome: Outcome) -> Step:
-        fault, span = outcome.fault, claim.statement.equation.spans[claim.at]
-        example = counterexample(outcome, self.page)
-        edit = self._repair(claim, outcome)
-        if edit:
-            self.repairs[claim] = edit
-            verdict = Verdict.SHAPE if edit.code in SHAPE_CODES else Verdict.WRONG
-            left = self.page.quote(claim.statement.equation.spans[0])
-            sign = self.page.quote((claim.sign.start, claim.sign.end))
-            repair = " ".join(f"{left} {sign} {edit.applied(self.page, span)}".split())
-            return self._made(
-                claim,
-                verdict,
-                edit.span if self.page.quote(edit.span).strip() else span,
-                message=edit.cause,
-                repair=repair,
-                code=edit.code,
-                counterexample=example,
-            )
-        if isinstance(fault, Absent):
-            name = said(self.page.quote(fault.ref.span)) or "a name in it"
-            return self._unchecked(
-                claim,
-                Undecided(
-                    f"the network has no {name} at any layer where the rest exists",
-                    fault.ref.span,
-                    "undefined",
-                ),
-            )
-        code, message = "value", "the two sides differ, and no small edit repairs this step"
-        if isinstance(fault, Mismatch):
-            code, message = "size", "the sizes do not fit, and no small edit repairs this step"
-        elif isinstance(fault, Difference) and fault.given:
-            code, message = "figure", f"the right figure is {figure(fault.left, 6)}"
-        elif isinstance(fault, Difference) and fault.loose:
-            loose = "the example" if fault.loose == "@" else said(fault.loose)
-            code, message = (
-                "sum",
-                f"{loose} is free on the right side only: a sum over it may be missing",
-            )
+    def _is_definition(self, claim: Claim, outcome: Outcome) -> bool:
+        """Whether a claim turns out to display a definition, or to give a name its meaning."""
+        fault, right = outcome.fault, claim.right
+        displays = claim.defines and not isinstance(fault, Difference)
+        redefines = claim.rebinds and not outcome.holds
+        is_own = isinstance(fault, Undecided) and fault.code == "own"
+        named = any(ref.name in self.bench.gradients for ref in right.find(Ref))
+        return displays or redefines or (is_own and not named and not right.has(tree.Derivative))
+
+    def _repaired(self, claim: Claim, outcome: Outcome, edit: Edit) -> Step:
+        page, spans = self.page, claim.statement.equation.spans
+        left, sign = page.quote(spans[0]), page.quote((claim.sign.start, claim.sign.end))
         return self._made(
-            claim, Verdict.WRONG, span, message=message, code=code, counterexample=example
+            claim,
+            Verdict.SHAPE if edit.code in shapes.CODES else Verdict.WRONG,
+            edit.span if page.quote(edit.span).strip() else spans[claim.at],
+            message=edit.cause,
+            repair=" ".join(f"{left} {sign} {edit.applied(page, spans[claim.at])}".split()),
+            code=edit.code,
+            counterexample=counterexample(outcome, page),
         )
 
-    def _repair(self, claim: Claim, outcome: Outcome) -> Edit | None:
-        """The first small edit after which the step, read anew from its text, holds."""
-        editor = Editor(claim, self.page, self.bench.survey, outcome.fault)
-        fault = outcome.fault
-        if claim.right != editor.member:
-            return None
-        worked = isinstance(fault, Difference) and fault.given
-        edits = (
-            [_right_figure(editor, fault)]
-            if worked and isinstance(tree.unsigned(claim.right), tree.Number)
-            else editor.edits()
+    def _unrepaired(self, claim: Claim, outcome: Outcome) -> Step:
+        if isinstance(outcome.fault, Absent):
+            span = outcome.fault.ref.span
+            name = said(self.page.quote(span)) or "a name in it"
+            message = f"the network has no {name} at any layer where the rest exists"
+            return self._unchecked(claim, Undecided(message, span, "undefined"))
+        code, message = unexplained(outcome)
+        return self._made(
+            claim,
+            Verdict.WRONG,
+            claim.statement.equation.spans[claim.at],
+            message=message,
+            code=code,
+            counterexample=counterexample(outcome, self.page),
         )
-        tried: set[str] = set()
-        stop = self.bench.work + WORK_PER_STEP // (1 if self.bench.work < self._budget else 4)
-        for edit in edits:
-            if self.bench.work > stop:
-                return None
-            text = edit.applied(self.page, editor.span)
-            if text in tried or (worked and edit.code not in (*SHAPE_CODES, "sign", "figure")):
-                continue
-            tried.add(text)
-            right = resolved(self.page.reparse(text), claim.left, self.words)
-            if (
-                not right.has(tree.Unreadable)
-                and right != claim.left
-                and right != claim.statement.members[0]
-            ) and outcome_of(replace(claim, right=right), self.bench, self.settings).holds:
-                return edit
-        return None
-
-
-def _right_figure(editor: Editor, fault: object) -> Edit:
-    assert isinstance(fault, Difference)
-    digits = len(editor.page.quote(editor.span).partition(".")[2].strip())
-    text = f"{fault.left:.{digits}f}" if digits else f"{fault.left:.6g}"
-    return Edit("figure", f"the right figure is {text.replace('-', '−')}", ((editor.span, text),))
 
 
 def _defines(part: Part, page: Page) -> str:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from dataclasses import replace
 from functools import cached_property
+from typing import Any
 
 from symfc.network import Outline
 from symfc.proof.bind import readings
@@ -15,10 +16,10 @@ from symfc.proof.bind.forward.survey import Survey
 from symfc.proof.bind.readings import Readings, Settings
 from symfc.proof.bind.signs.scopes import Scope
 from symfc.proof.bind.terms import Call, Marked, Ref, free_tags
+from symfc.proof.judge.evaluating.running import run
+from symfc.proof.judge.evaluating.tensors import Tensor
+from symfc.proof.judge.evaluating.world import Setting, World
 from symfc.proof.judge.pinning import run_as_given
-from symfc.proof.judge.running import run
-from symfc.proof.judge.tensors import Tensor
-from symfc.proof.judge.world import Setting, World
 from symfc.proof.limits import Undecided
 from symfc.proof.parse import tree
 
@@ -63,9 +64,9 @@ class Bench:
         value = rig.world(Readings(), Setting()).values.get(loss) if loss else None
         return isinstance(value, Tensor) and loss in roles.below(list(roles.weights))
 
-    def supposing(self, **options: str) -> "Bench":
+    def supposing(self, **options: Any) -> "Bench":
         """The same scope, had more options been given."""
-        outline = replace(self.outline, **options)  # type: ignore[arg-type]
+        outline = replace(self.outline, **options)
         if outline not in self._others:
             self._others[outline] = Bench(
                 self.scope, outline, self.gradients, self.builder, self.survey
@@ -147,7 +148,7 @@ class Rig:
     def world(self, chosen: Readings, setting: Setting) -> World:
         logistic = self._sigma and chosen[readings.LOGISTIC]
         targets = chosen[readings.TARGETS] if self.classifies else readings.ANY
-        setting = replace(setting, logistic=logistic, targets=targets)
+        setting = setting._replace(logistic=logistic, targets=targets)
         if setting not in self._worlds:
             self._worlds[setting] = (
                 run_as_given(self.program, setting, self.figures)

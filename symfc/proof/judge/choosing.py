@@ -20,6 +20,8 @@ from symfc.proof.parse.tree import Unreadable
 BROKEN = 0.25  # the share of doubtful claims at which the definitions may be set aside
 MISREAD = 3  # and their number, if all are refuted
 
+Outcomes = dict[Claim, Outcome]
+
 
 class Judged(NamedTuple):
     """A scope under the reading that was chosen for it."""
@@ -29,9 +31,6 @@ class Judged(NamedTuple):
 
     def outcome(self, claim: Claim) -> Outcome:
         return outcome_of(claim, self.bench, self.settings)
-
-    def holding(self, claims: list[Claim]) -> set[Claim]:
-        return {claim for claim in claims if self.outcome(claim).holds}
 
 
 class Choice(NamedTuple):
@@ -43,25 +42,34 @@ class Choice(NamedTuple):
 
 def choose(scope: Scope, outline: Outline, gradients: set[str], casting: Casting) -> Choice:
     """Sound definitions are never overruled: only claims that may be misread count for a change."""
-    own = _voted(Bench(scope, outline, gradients))
-    claims = [claim for claim in scope.claims if not _is_unreadable(claim)]
-    doubtful = {claim for claim in claims if _may_be_misread(own.outcome(claim))}
-    undecided = {claim for claim in doubtful if not own.outcome(claim).refuted}
-    broken = len(doubtful) >= BROKEN * len(claims) and (undecided or len(doubtful) >= MISREAD)
+    judged = _voted(Bench(scope, outline, gradients))
+    own = {claim: judged.outcome(claim) for claim in scope.claims if not _is_unreadable(claim)}
+    undecided, broken = [claim for claim in own if not own[claim].decided], _is_broken(own)
     if not (broken or undecided) or names_scalars([], scope.givens):
-        return Choice(own)
-    network, usual = _usual(scope, outline, gradients, casting)
-    twins = {claim: network.restated.get(claim, claim) for claim in claims}
-    gained = {claim for claim, twin in twins.items() if usual.outcome(twin).holds}
-    lost = own.holding(claims) - gained
-    settled = sum(usual.outcome(twins[claim]).decided for claim in undecided)
-    premises = list(network.premises.values())
-    agrees = len(usual.holding(premises)) == len(premises)
-    if broken and (len(gained & doubtful), settled) > (len(lost), 0):
-        kept = (claim for claim in lost if not usual.outcome(twins[claim]).decided)
-        return Choice(usual, {claim.sign: own.outcome(claim) for claim in kept})
-    agreed = undecided & gained if agrees else ()
-    return Choice(own, {claim.sign: _in_usual(usual.outcome(twins[claim])) for claim in agreed})
+        return Choice(judged)
+    network, second = _usual(scope, outline, gradients, casting)
+    usual = {claim: second.outcome(network.restated.get(claim, claim)) for claim in own}
+    if broken and _does_better(usual, own):
+        kept = (claim for claim in own if own[claim].holds and not usual[claim].decided)
+        return Choice(second, {claim.sign: own[claim] for claim in kept})
+    agrees = all(second.outcome(premise).holds for premise in network.premises.values())
+    borne_out = (claim for claim in undecided if agrees and usual[claim].holds)
+    return Choice(judged, {claim.sign: _in_usual(usual[claim]) for claim in borne_out})
+
+
+def _is_broken(own: Outcomes) -> bool:
+    """Whether so many claims may be misread that the definitions can be set aside."""
+    doubtful = [outcome for outcome in own.values() if _may_be_misread(outcome)]
+    telling = len(doubtful) >= MISREAD or not all(outcome.refuted for outcome in doubtful)
+    return telling and len(doubtful) >= BROKEN * len(own)
+
+
+def _does_better(usual: Outcomes, own: Outcomes) -> bool:
+    """Whether more doubtful claims are gained than sound ones lost; if as many, any settled."""
+    gained = sum(_may_be_misread(own[claim]) and usual[claim].holds for claim in own)
+    lost = sum(own[claim].holds and not usual[claim].holds for claim in own)
+    settles = any(usual[claim].decided and not own[claim].decided for claim in own)
+    return gained > lost or (gained == lost and settles)
 
 
 def _usual(

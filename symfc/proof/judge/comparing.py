@@ -6,11 +6,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from symfc.proof.bind.terms import EXAMPLE
-from symfc.proof.judge import derivatives
-from symfc.proof.judge.derivatives import Jacobian
-from symfc.proof.judge.evaluating import Evaluator, Value
+from symfc.proof.judge.evaluating import jacobians
+from symfc.proof.judge.evaluating.evaluator import Evaluator
+from symfc.proof.judge.evaluating.jacobians import Jacobian, Value
+from symfc.proof.judge.evaluating.tensors import (
+    IDENTITY,
+    SPREAD,
+    Mismatch,
+    Tensor,
+    aligned,
+    without_examples,
+)
 from symfc.proof.judge.outcomes import Difference, Outcome
-from symfc.proof.judge.tensors import IDENTITY, SPREAD, Mismatch, Tensor, aligned, without_examples
 from symfc.proof.limits import Undecided
 
 RELATIVE = 1e-7
@@ -65,10 +72,10 @@ def _forms(value: Value, evaluator: Evaluator) -> Iterator[tuple[Tensor, str]]:
         yield value, ""
         return
     if value.is_flat:
-        yield derivatives.as_matrix(value, evaluator), ""
+        yield evaluator.matrix(value), ""
     if value.bottom == (1, 1):
-        yield derivatives.as_matrix(value, evaluator).turned, ""
-    for short in derivatives.shorthand(value, required=False):
+        yield evaluator.matrix(value).turned, ""
+    for short in jacobians.shorthand(value, required=False):
         yield short, SHORTHAND
         yield short.turned, SHORTHAND
 

@@ -1,7 +1,6 @@
 """Judge a claim on the numbers that its document gives."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -9,20 +8,18 @@ from symfc.proof.bind.forward.rules import Absent
 from symfc.proof.bind.terms import Ref
 from symfc.proof.bind.worked.numerals import has_figures, unit
 from symfc.proof.judge import rounding
+from symfc.proof.judge.evaluating.tensors import Mismatch, Tensor
 from symfc.proof.judge.outcomes import GIVEN, Difference, Outcome
-from symfc.proof.judge.tensors import Mismatch, Tensor
+from symfc.proof.judge.sides import Sides
 from symfc.proof.limits import Undecided
 from symfc.proof.parse import tree
 from symfc.proof.parse.tree import Node, Number
-
-if TYPE_CHECKING:
-    from symfc.proof.judge.sides import Sides
 
 _TAKEN = "this figure is taken as given, since not all the values that it depends on are"
 _NO_VALUES = "not all the values that this figure depends on are given"
 
 
-def judge(sides: "Sides", on_random_values: Outcome) -> Outcome:
+def judge(sides: Sides, on_random_values: Outcome) -> Outcome:
     """The verdict on a claim that is not true in general, but may be for the document's numbers."""
     if _is_general(sides):
         return on_random_values
@@ -42,7 +39,7 @@ def judge(sides: "Sides", on_random_values: Outcome) -> Outcome:
     return outcome if outcome.holds else on_random_values
 
 
-def _is_general(sides: "Sides") -> bool:
+def _is_general(sides: Sides) -> bool:
     """A formula in names alone must hold for any values.
 
     That is, unless they decide the side of a kink, or the forward pass has figures for names.
@@ -52,7 +49,7 @@ def _is_general(sides: "Sides") -> bool:
     return sides.right.has(Ref) and not numbers and not special
 
 
-def _is_worked(sides: "Sides") -> bool:
+def _is_worked(sides: Sides) -> bool:
     """Whether the right side is meant for the document's numbers alone."""
     right = sides.right
     if right.has(Ref):
@@ -60,7 +57,7 @@ def _is_worked(sides: "Sides") -> bool:
     return has_figures(right) or sides.rig.figures.any and right not in (Number("0"), Number("1"))
 
 
-def _taken_as_given(sides: "Sides") -> Outcome | None:
+def _taken_as_given(sides: Sides) -> Outcome | None:
     """The figure that pins a quantity cannot be checked against it."""
     left, claim = sides.left, sides.claim
     if sides.right.has(Ref) or not sides.rig.figures.any:
@@ -74,7 +71,7 @@ def _taken_as_given(sides: "Sides") -> Outcome | None:
     return Outcome(Undecided(_TAKEN, sides.right.span, "undefined" if written else "own"))
 
 
-def _equal_and_determined(sides: "Sides") -> Node | None:
+def _equal_and_determined(sides: Sides) -> Node | None:
     """An earlier member that equals the left side for any values, and has a given value."""
     for member in sides.claim.statement.members[1 : sides.claim.at]:
         try:
@@ -87,7 +84,7 @@ def _equal_and_determined(sides: "Sides") -> Node | None:
     return None
 
 
-def _within_rounding(sides: "Sides", left: Node) -> Outcome | None:
+def _within_rounding(sides: Sides, left: Node) -> Outcome | None:
     """A result that is taken as given was rounded, and so is all that follows from it."""
     if not sides.evaluator(given=True).world.pins:
         return None
@@ -99,7 +96,7 @@ def _within_rounding(sides: "Sides", left: Node) -> Outcome | None:
     return outcome if outcome.holds else None
 
 
-def _is_determined(sides: "Sides", node: Node) -> bool:
+def _is_determined(sides: Sides, node: Node) -> bool:
     if not node.has(Ref):
         return True
     if not sides.rig.figures.any:
@@ -108,7 +105,7 @@ def _is_determined(sides: "Sides", node: Node) -> bool:
     return bool(np.allclose(first, second, 1e-9, 1e-13))
 
 
-def _by_arithmetic(sides: "Sides") -> Outcome:
+def _by_arithmetic(sides: Sides) -> Outcome:
     """With values missing, a slip in the arithmetic still shows."""
     previous = sides.previous()
     if previous is not None and not previous.has(Ref) and not sides.right.has(Ref):
@@ -118,7 +115,7 @@ def _by_arithmetic(sides: "Sides") -> Outcome:
     return Outcome(Undecided(_NO_VALUES, sides.right.span, "undefined"))
 
 
-def _compare(sides: "Sides", left: Node, carried: Tensor | None) -> Outcome:
+def _compare(sides: Sides, left: Node, carried: Tensor | None) -> Outcome:
     evaluator = sides.evaluator(given=True)
     slack = rounding.together(rounding.slack_of(sides.right, evaluator), carried)
     if not left.has(Ref):
@@ -136,7 +133,7 @@ def _compare(sides: "Sides", left: Node, carried: Tensor | None) -> Outcome:
     return replace(outcome, fault=fault, evidence=GIVEN)
 
 
-def _after_update(sides: "Sides") -> Outcome | None:
+def _after_update(sides: Sides) -> Outcome | None:
     """After an update, a figure may be that of the next forward pass."""
     program, left = sides.program, sides.left
     parameter = isinstance(left, Ref) and left.key in program.parameters
@@ -144,7 +141,7 @@ def _after_update(sides: "Sides") -> Outcome | None:
         return None
     rounds = sides.rig.figures.rounds(sides.claim) if program.rate and program.loss else 0
     for steps in range(1, rounds + 1):
-        sides.setting = replace(sides.setting, steps=steps)
+        sides.setting = sides.setting._replace(steps=steps)
         if (outcome := _compare(sides, left, rounding.carried(sides, left))).holds:
             return replace(outcome, remark="holds after the update")
     checked = parameter and program.rate

@@ -15,9 +15,9 @@ from symfc.proof.bind.forward.rules import Absent, Values
 from symfc.proof.bind.readings import Readings
 from symfc.proof.bind.statements import Claim
 from symfc.proof.judge.bench import Rig
-from symfc.proof.judge.evaluating import Evaluator
-from symfc.proof.judge.tensors import Mismatch
-from symfc.proof.judge.world import Setting
+from symfc.proof.judge.evaluating.evaluator import Evaluator
+from symfc.proof.judge.evaluating.tensors import Mismatch
+from symfc.proof.judge.evaluating.world import Setting
 from symfc.proof.limits import Undecided
 from symfc.proof.parse import tree
 from symfc.proof.parse.tree import Node

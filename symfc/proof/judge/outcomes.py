@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from symfc.proof.bind.forward.rules import Absent, Values
 from symfc.proof.bind.readings import Question
 from symfc.proof.bind.terms import Key
-from symfc.proof.judge.tensors import Mismatch
+from symfc.proof.judge.evaluating.tensors import Mismatch
 from symfc.proof.limits import Undecided
 
 RANDOM = "holds to 7 digits on random values, for every index and layer"

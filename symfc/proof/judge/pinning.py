@@ -1,7 +1,6 @@
 """The run on a document's own numbers. A result that they leave open takes its stated figure."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 
 import numpy as np
 
@@ -11,9 +10,10 @@ from symfc.proof.bind.forward.stated import Figures
 from symfc.proof.bind.statements import Given
 from symfc.proof.bind.terms import Cost, Key, ref_to
 from symfc.proof.bind.worked import numerals
-from symfc.proof.judge import running
-from symfc.proof.judge.tensors import Mismatch, Tensor
-from symfc.proof.judge.world import Setting, Tilt, World
+from symfc.proof.judge.evaluating import running
+from symfc.proof.judge.evaluating.evaluator import Evaluator
+from symfc.proof.judge.evaluating.tensors import Mismatch, Tensor
+from symfc.proof.judge.evaluating.world import Setting, Tilt, World
 from symfc.proof.limits import Undecided
 from symfc.proof.parse.tree import Derivative, Node, Number
 
@@ -21,7 +21,7 @@ from symfc.proof.parse.tree import Derivative, Node, Number
 def run_as_given(program: Program, setting: Setting, figures: Figures) -> World:
     """What differs between two runs is not determined by the given values."""
     world, other = (
-        running.with_leaves(program, replace(setting, trial=setting.trial + at)) for at in (0, 1)
+        running.with_leaves(program, setting._replace(trial=setting.trial + at)) for at in (0, 1)
     )
     both = (world, other) if figures.results or figures.slopes else (world,)
     for key in (*program.roles.leaves, *program.roles.order):
@@ -52,8 +52,9 @@ def _derivative(program: Program, top: Key, bottom: Key) -> Derivative:
 
 
 def _differ(first: object, second: object) -> bool:
-    valued = isinstance(first, Tensor) and isinstance(second, Tensor)
-    return valued and not np.allclose(first.data, second.data, 1e-9, 1e-13)  # type: ignore[attr-defined]
+    if not isinstance(first, Tensor) or not isinstance(second, Tensor):
+        return False
+    return not np.allclose(first.data, second.data, 1e-9, 1e-13)
 
 
 def _slope(world: World, top: Key, bottom: Key) -> Tensor | None:
@@ -66,7 +67,7 @@ def _slope(world: World, top: Key, bottom: Key) -> Tensor | None:
     ):
         return None
     try:
-        return running.evaluator_of(world).tensor(_derivative(program, top, bottom))
+        return Evaluator(world, None).tensor(_derivative(program, top, bottom))
     except (Mismatch, Undecided):
         return None
 
@@ -104,7 +105,7 @@ def _tilt(world: World, top: Key, bottom: Key, derivative: Given) -> None:
 
 def _stepped(world: World) -> World:
     """The world after one step of gradient descent, at the given rate."""
-    program, evaluator, after = world.program, running.evaluator_of(world), world.copy()
+    program, evaluator, after = world.program, Evaluator(world, None), world.copy()
     for key in program.parameters if program.rate else ():
         if program.loss in program.roles.below([key]):
             after.values[key] = evaluator.tensor(running.descended(program, ref_to(key)))

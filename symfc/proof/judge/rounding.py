@@ -7,22 +7,19 @@ uncertainty is carried through the formula to first order.
 from bisect import bisect_left
 from dataclasses import replace
 from itertools import islice
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from symfc.proof.bind.forward.rules import Absent
 from symfc.proof.bind.terms import Ref
 from symfc.proof.bind.worked.numerals import has_figures, unit
-from symfc.proof.judge.evaluating import Evaluator
-from symfc.proof.judge.functions import NUDGE
-from symfc.proof.judge.tensors import Mismatch, Tensor, aligned, number
+from symfc.proof.judge.evaluating.evaluator import Evaluator
+from symfc.proof.judge.evaluating.functions import NUDGE
+from symfc.proof.judge.evaluating.tensors import Mismatch, Tensor, aligned, number
+from symfc.proof.judge.sides import Sides
 from symfc.proof.limits import Undecided
 from symfc.proof.parse import tree
 from symfc.proof.parse.tree import Derivative, Node, Number
-
-if TYPE_CHECKING:
-    from symfc.proof.judge.sides import Sides
 
 LOOK_BACK = 16  # earlier figures that a later one may have been worked from
 
@@ -52,7 +49,7 @@ def slack_of(node: Node, evaluator: Evaluator) -> Tensor:
     return value.holding(np.abs(np.imag(value.data)).sum(0, keepdims=True) / NUDGE)
 
 
-def carried(sides: "Sides", left: Node) -> Tensor | None:
+def carried(sides: Sides, left: Node) -> Tensor | None:
     """How far the author's own rounding may have moved this member before it was written down."""
     evaluator, before = sides.evaluator(given=True), sides.previous()
     if not sides.right.has(Number) or not has_figures(sides.right) and sides.right.has(Ref):
@@ -65,7 +62,7 @@ def carried(sides: "Sides", left: Node) -> Tensor | None:
         return None
 
 
-def of_pins(sides: "Sides", left: Node) -> Tensor:
+def of_pins(sides: Sides, left: Node) -> Tensor:
     """How far the value of a side moves with the last digits of the results taken as given."""
     evaluator = sides.evaluator(given=True)
     true = evaluator.tensor(left)
@@ -82,9 +79,7 @@ def together(first: Tensor, second: Tensor | None) -> Tensor:
     return Tensor(data[0] + data[1], letters)
 
 
-def _rounded_member(
-    sides: "Sides", left: Node, before: Node, evaluator: Evaluator
-) -> Tensor | None:
+def _rounded_member(sides: Sides, left: Node, before: Node, evaluator: Evaluator) -> Tensor | None:
     """How far off the member before is, or may be; if that one is wrong, it excuses nothing."""
     slack = slack_of(before, evaluator)
     true, worked = evaluator.value(left), evaluator.tensor(before)
@@ -96,7 +91,7 @@ def _rounded_member(
     return slack.holding(np.maximum(off, slack.data / 2))
 
 
-def _rounded_inputs(sides: "Sides", formula: Node, evaluator: Evaluator) -> Tensor | None:
+def _rounded_inputs(sides: Sides, formula: Node, evaluator: Evaluator) -> Tensor | None:
     """How a formula's value changes if the figures written earlier stand in for their names."""
     rules = sides.program.rules
     if isinstance(formula, Ref) and formula.key in rules and not formula.indices:

@@ -1,20 +1,20 @@
-"""The two sides of a claim at one layer, tried on random values and then on the given ones."""
+"""The two sides of a claim at one layer, and their trial on random values."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from typing import Any
 
 from symfc.proof.bind import customs, terms
 from symfc.proof.bind.forward.rules import Absent
 from symfc.proof.bind.readings import Readings
 from symfc.proof.bind.statements import Claim
 from symfc.proof.bind.terms import Call, Cost, Differential, Key, Ref
-from symfc.proof.judge import figures
 from symfc.proof.judge.bench import Rig
 from symfc.proof.judge.comparing import compare
-from symfc.proof.judge.evaluating import Evaluator, Value
+from symfc.proof.judge.evaluating.evaluator import Evaluator
+from symfc.proof.judge.evaluating.jacobians import Value
+from symfc.proof.judge.evaluating.tensors import Mismatch, Tensor
+from symfc.proof.judge.evaluating.world import Setting
 from symfc.proof.judge.outcomes import Outcome
-from symfc.proof.judge.tensors import Mismatch, Tensor
-from symfc.proof.judge.world import Setting
 from symfc.proof.limits import Undecided
 from symfc.proof.parse import tree
 from symfc.proof.parse.tree import Derivative, Node
@@ -62,8 +62,9 @@ class Sides:
             return node.letter not in terms.free_letters(node.body) and self.rig.speaks_of_batch
         return isinstance(node, Call) and node.name == "batch size"
 
-    def evaluator(self, **changes: object) -> Evaluator:
-        setting = replace(self.setting, **changes)  # type: ignore[arg-type]
+    def evaluator(self, **changes: Any) -> Evaluator:
+        """An evaluator on the run that these sides need, with some of its setting changed."""
+        setting = self.setting._replace(**changes)
         evaluator = Evaluator(
             self.rig.world(self.chosen, setting), self.chosen, (self.left, self.right)
         )
@@ -98,13 +99,14 @@ class Sides:
         return not any(ref.key in reached for ref in left.top.find(Ref))
 
     def equal(self) -> Outcome:
+        """Whether the sides are equal for any values."""
         try:
             outcome = self._on_random_values()
         except Mismatch as error:
             outcome = Outcome(error)
         if outcome.refuted and self.rig.figures.scalars and self._has_letters():
             raise Undecided("its letters do not say which of the named units they stand for")
-        return figures.judge(self, outcome) if outcome.refuted else outcome
+        return outcome
 
     def _has_letters(self) -> bool:
         """Whether an index runs over a quantity that is one number."""
@@ -119,7 +121,7 @@ class Sides:
             except Undecided as obstacle:
                 if obstacle.code != "not-finite" or self.setting.positive:
                     raise
-                self.setting = replace(self.setting, positive=True)
+                self.setting = self.setting._replace(positive=True)
                 left, outcome = self._trial(trial)
             telling += bool(left.data.any()) or not self.right.has(Ref)
             if not outcome.holds or telling >= self._trials():

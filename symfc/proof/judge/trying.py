@@ -9,18 +9,20 @@ from symfc.proof.bind.forward.rules import Absent, Values
 from symfc.proof.bind.readings import Readings
 from symfc.proof.bind.statements import Claim, Kind
 from symfc.proof.bind.terms import Cost, Key, Marked, Ref, free_letters
-from symfc.proof.judge import updates
+from symfc.proof.judge import figures, updates
 from symfc.proof.judge.bench import Bench
+from symfc.proof.judge.evaluating.tensors import Mismatch
 from symfc.proof.judge.grounding import Grounding
-from symfc.proof.judge.outcomes import Outcome
+from symfc.proof.judge.outcomes import Difference, Outcome
 from symfc.proof.judge.sides import Sides
-from symfc.proof.judge.tensors import Mismatch
 from symfc.proof.limits import Undecided
 from symfc.proof.parse import tree
 from symfc.proof.parse.tree import Node
 from symfc.proof.wording import said
 
 MAX_LAYERS_TRIED = 24
+_NO_LAYER = "there is no layer for which all its symbols exist"
+_LAST_ALONE = "this holds for the last layer alone, but is written for any"
 
 
 def attempt(claim: Claim, bench: Bench, chosen: Readings) -> Outcome:
@@ -32,6 +34,8 @@ def attempt(claim: Claim, bench: Bench, chosen: Readings) -> Outcome:
 
 
 class _Attempt:
+    """`reached` and `mentions_target` gather what the instances have shown so far."""
+
     def __init__(self, claim: Claim, bench: Bench, chosen: Readings) -> None:
         self.claim, self.bench, self.chosen = claim, bench, chosen
         self.rig = bench.rig(chosen)
@@ -50,6 +54,10 @@ class _Attempt:
             return self._branches(claim)
         if claim.statement.condition:
             return self._everywhere(_masked(claim, claim.statement.condition))
+        return self._unconditional(claim)
+
+    def _unconditional(self, claim: Claim) -> Outcome:
+        """A claim with no condition of its own may still stand under one beside it."""
         outcome = self._everywhere(claim)
         for condition in claim.statement.nearby if outcome.refuted else ():
             if _applies(condition, claim) and self._everywhere(_masked(claim, condition)).holds:
@@ -78,12 +86,11 @@ class _Attempt:
         return Outcome(remark="each case holds for some of the units; which, only the words say")
 
     def _everywhere(self, claim: Claim, somewhere: bool = False, updating: bool = False) -> Outcome:
+        """A claim at every value of its layer letters or, with `somewhere`, at any one."""
         members = self.opener.members(replace(claim, kind=Kind.UPDATE) if updating else claim)
         dotted = any(tree.Dots() in p.factors for p in claim.right.find(tree.Product))
         found: list[Outcome] = []
-        absent = Outcome(
-            Undecided("there is no layer for which all its symbols exist", code="undefined")
-        )
+        absent = Outcome(Undecided(_NO_LAYER, code="undefined"))
         for values in _sample(self.opener.every(members, claim.statement.ranges)):
             outcome = self._for_some_level(claim, members, values)
             if isinstance(outcome.fault, Absent):
@@ -107,12 +114,7 @@ class _Attempt:
         shapes = all(isinstance(outcome.fault, Mismatch) for outcome in refuted)
         if held == [found[-1]] and self.mentions_target and shapes:
             if self.rig.names_last_layer:
-                return Outcome(
-                    Undecided(
-                        "this holds for the last layer alone, but is written for any",
-                        code="undefined",
-                    )
-                )
+                return Outcome(Undecided(_LAST_ALONE, code="undefined"))
             return replace(held[0], remark="holds for the output layer")
         return refuted[-1] if self.mentions_target and shapes else refuted[0]
 
@@ -126,11 +128,11 @@ class _Attempt:
     def _for_some_level(self, claim: Claim, members: tuple[Node, Node], values: Values) -> Outcome:
         """The letters' usual levels decide, if the symbols exist there; else any level may."""
         choices = self.opener.some(members, values)
-        first: Outcome | None = None
-        usual = None
+        first: Outcome | None = None  # the most telling failure
+        settled = False  # it is refuted at the usual levels
         for each in choices:
             strangers = self.opener.strangers(each)
-            if usual is not None and strangers > usual and not self.mentions_target:
+            if settled and strangers and not self.mentions_target:
                 break
             self.bench.work += 1
             if first and first.refuted and self.grounding.is_hopeless(members, each):
@@ -140,7 +142,7 @@ class _Attempt:
                 return replace(outcome, remark=outcome.remark or self._levels(each, strangers))
             if first is None or _weight(outcome) > _weight(first):
                 first = outcome
-            usual = strangers if outcome.refuted and usual is None and not strangers else usual
+            settled |= outcome.refuted and not strangers
         return first or Outcome(Absent(members[0]))
 
     def _levels(self, values: Values, strangers: int) -> str:
@@ -157,29 +159,32 @@ class _Attempt:
     def _at(
         self, claim: Claim, members: tuple[Node, Node], values: Values, several: bool
     ) -> Outcome:
-        layers = {
-            s: n for s, n in values.items() if s[0] != LEVEL and s not in self.program.depth.names
-        }
+        """One instance. If there are `several` to choose from, one that says 0 = 0 is none."""
         try:
-            left, right = (self.grounding.ground(member, values) for member in members)
-            targets = self.program.roles.targets
-            self.mentions_target |= any(ref.key in targets for ref in right.find(Ref))
-            sides = Sides(
-                left, right, claim, self.rig, self.chosen, lambda n: self._ground(n, values)
-            )
+            sides = self._sides(claim, members, values)
+            left = sides.left
             if several and sides.is_vacuous():
                 raise Absent(left)
-            outcome = (
-                sides.equal()
-                if claim.kind == Kind.EQUAL
-                else updates.judge(sides, self.grounding.linker(self.chosen), self.bench)
-            )
+            outcome = self._judged(sides)
+            self.reached |= _worked_out(claim, left) if outcome.holds else set()
         except (Absent, Mismatch, Undecided) as fault:
             outcome = Outcome(fault.with_traceback(None))
-        else:
-            self.reached |= _worked_out(claim, left) if outcome.holds else set()
-        outcome.layers = layers
+        last = self.program.depth.names
+        outcome.layers = {s: n for s, n in values.items() if s[0] != LEVEL and s not in last}
         return outcome
+
+    def _sides(self, claim: Claim, members: tuple[Node, Node], values: Values) -> Sides:
+        left, right = (self.grounding.ground(member, values) for member in members)
+        targets = self.program.roles.targets
+        self.mentions_target |= any(ref.key in targets for ref in right.find(Ref))
+        return Sides(left, right, claim, self.rig, self.chosen, lambda n: self._ground(n, values))
+
+    def _judged(self, sides: Sides) -> Outcome:
+        """An equation that is not true of any values may still be of the given ones."""
+        if sides.claim.kind != Kind.EQUAL:
+            return updates.judge(sides, self.grounding.linker(self.chosen), self.bench)
+        outcome = sides.equal()
+        return figures.judge(sides, outcome) if outcome.refuted else outcome
 
     def _ground(self, node: Node, values: Values) -> Node:
         return self.grounding.ground(self.opener.opened(node, updating=True), values)
@@ -187,36 +192,22 @@ class _Attempt:
 
 def _worked_out(claim: Claim, left: Node) -> set[Key]:
     """The quantity whose gradient a claim gives by a formula, not by other derivatives of it."""
-    left = tree.unsigned(left)
-    gradient = isinstance(left, tree.Derivative) and isinstance(left.top, Cost)
-    varied = left.bottom if isinstance(left, tree.Derivative) and gradient else left
-    if not isinstance(varied, Ref) or not (gradient or claim.kind != Kind.EQUAL):
-        return set()
-    nodes = claim.right.walk()
-    bottoms = [
-        n.bottom if isinstance(n, tree.Derivative) else n.operand
-        for n in nodes
-        if isinstance(n, tree.Derivative | Marked)
-    ]
-    return (
-        set()
-        if any(getattr(b, "name", "").lower() == varied.name.lower() for b in bottoms)
-        else {varied.key}
-    )
+    match tree.unsigned(left):
+        case tree.Derivative(Cost(), Ref() as varied):
+            pass
+        case Ref() as varied if claim.kind != Kind.EQUAL:
+            pass
+        case _:
+            return set()
+    bottoms = [each.bottom for each in claim.right.find(tree.Derivative)]
+    bottoms += [each.operand for each in claim.right.find(Marked)]
+    names = {bottom.name.lower() for bottom in bottoms if isinstance(bottom, Ref)}
+    return set() if varied.name.lower() in names else {varied.key}
 
 
 def _weight(outcome: Outcome) -> int:
     """Of several failures, a difference in value says the most."""
-    fault = outcome.fault
-    return (
-        0
-        if isinstance(fault, Absent)
-        else 1
-        if isinstance(fault, Undecided)
-        else 2
-        if isinstance(fault, Mismatch)
-        else 3
-    )
+    return (Absent, Undecided, Mismatch, Difference).index(type(outcome.fault))
 
 
 def _sample(every: list[Values]) -> list[Values]:

@@ -1,7 +1,6 @@
 """An update is a claim: its step must be a negative multiple of the gradient."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -11,23 +10,22 @@ from symfc.proof.bind.claims.linking import Linker
 from symfc.proof.bind.statements import Kind
 from symfc.proof.bind.terms import Call, Marked, Ref, free_letters, rewrite
 from symfc.proof.bind.worked import numerals
-from symfc.proof.judge import figures, running
+from symfc.proof.judge import figures
+from symfc.proof.judge.bench import Bench
 from symfc.proof.judge.comparing import described, noise, same_size
-from symfc.proof.judge.evaluating import Evaluator
+from symfc.proof.judge.evaluating import running
+from symfc.proof.judge.evaluating.evaluator import Evaluator
+from symfc.proof.judge.evaluating.tensors import Tensor
 from symfc.proof.judge.outcomes import DOWNHILL, Difference, Outcome
 from symfc.proof.judge.sides import Sides
-from symfc.proof.judge.tensors import Tensor
 from symfc.proof.limits import Undecided
 from symfc.proof.parse import tree
 from symfc.proof.parse.tree import Derivative, Node
 
-if TYPE_CHECKING:
-    from symfc.proof.judge.bench import Bench
-
 TRIALS = 4
 
 
-def judge(sides: Sides, linker: Linker, bench: "Bench") -> Outcome:
+def judge(sides: Sides, linker: Linker, bench: Bench) -> Outcome:
     kind, left = sides.claim.kind, sides.left
     if kind == Kind.TOTAL:
         return _total(sides)
@@ -114,7 +112,7 @@ def _fit(
     """The multiple of the gradient that a step is, or where it is none."""
     averaged = any(ref.key in sides.program.batch_names for ref in step.find(Ref))
     if not averaged and any(ref.example in free_letters(step) for ref in step.find(Ref)):
-        sides.setting = replace(sides.setting, batch=False)  # one example at a time
+        sides.setting = sides.setting._replace(batch=False)  # one example at a time
     rows, first = [], None
     for trial in range(max(TRIALS, sides.rig.trials)):
         evaluator = sides.evaluator(trial=trial)

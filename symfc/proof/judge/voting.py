@@ -1,6 +1,7 @@
 """Choose the reading of a scope under which the most claims hold; of equals, the earlier ones."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import compress
 
 from symfc.proof.bind.readings import Question, Readings, Settings
@@ -19,19 +20,15 @@ WORK, WORK_PER_CLAIM = 300, 30  # instances that the search for a reading may tr
 def outcome_of(claim: Claim, bench: Bench, settings: Settings) -> Outcome:
     """A claim under a scope's reading. Outcomes are kept by the answers that they rested on."""
     known = bench.outcomes.setdefault(claim, [])
-    for outcome in known:
-        if all(settings.get(question, 0) == answer for question, answer in outcome.asked.items()):
-            return outcome
-    known.append(_with_local_readings(claim, bench, settings))
-    return known[-1]
+    return Readings(settings).recalled(known, partial(_with_local_readings, claim, bench))
 
 
-def _with_local_readings(claim: Claim, bench: Bench, settings: Settings) -> Outcome:
-    chosen = Readings(settings)
+def _with_local_readings(claim: Claim, bench: Bench, chosen: Readings) -> Outcome:
+    """A claim that fails may hold with another answer to one of the step's own questions."""
     outcome = attempt(claim, bench, chosen)
     asked = chosen.asked
     for question in [q for q in asked if q.local] if not outcome.holds else ():
-        other = Readings({**settings, question: 1})
+        other = Readings({**chosen.settings, question: 1})
         second = attempt(claim, bench, other)
         asked = other.asked | asked
         if second.holds:
@@ -39,6 +36,7 @@ def _with_local_readings(claim: Claim, bench: Bench, settings: Settings) -> Outc
             outcome.remark = outcome.remark or f"holds {question.answers[1].says}"
             break
     outcome.asked = {question: answer for question, answer in asked.items() if not question.local}
+    chosen.asked.update(outcome.asked)
     if outcome.holds and _is_circular(claim, outcome):
         outcome.fault = Undecided("it names a gradient, but nothing shows which", code="own")
     return outcome
@@ -52,6 +50,7 @@ def _is_circular(claim: Claim, outcome: Outcome) -> bool:
 
 
 def vote(bench: Bench) -> Settings:
+    """Climb from the usual answers, by the changes that make some failing claim hold."""
     claims = bench.scope.claims
 
     def score(settings: Settings) -> tuple[float, list[bool]]:

@@ -12,13 +12,12 @@ from symfc.proof.bind.forward.program import Program
 from symfc.proof.bind.forward.roles import base
 from symfc.proof.bind.statements import Given
 from symfc.proof.bind.terms import EXAMPLE, Key
-from symfc.proof.judge import functions
-from symfc.proof.judge.tensors import Tensor, number
+from symfc.proof.judge.evaluating import functions
+from symfc.proof.judge.evaluating.tensors import Tensor, number
 from symfc.proof.parse.tree import Node
 
 
-@dataclass(frozen=True)
-class Setting:
+class Setting(NamedTuple):
     """All that tells one run from another."""
 
     trial: int = 0

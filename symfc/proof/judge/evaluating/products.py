@@ -2,48 +2,49 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from symfc.proof.bind import readings
 from symfc.proof.bind.terms import Call, Ref, Transpose
-from symfc.proof.judge import derivatives
-from symfc.proof.judge.derivatives import Jacobian
-from symfc.proof.judge.tensors import Mismatch, Tensor, diagonal_matrix, matrix_product, scaled
+from symfc.proof.judge.evaluating import jacobians
+from symfc.proof.judge.evaluating.evaluator import Evaluator, evaluate
+from symfc.proof.judge.evaluating.jacobians import Jacobian, Value
+from symfc.proof.judge.evaluating.tensors import (
+    Mismatch,
+    Tensor,
+    diagonal_matrix,
+    matrix_product,
+    scaled,
+)
 from symfc.proof.limits import Undecided
 from symfc.proof.parse import tree
 from symfc.proof.parse.tree import Node, Product, cover
-
-if TYPE_CHECKING:
-    from symfc.proof.judge.evaluating import Evaluator
 
 _ENTRYWISE = ("⊙", "*", "⊗", ":")
 
 
 class Factor(NamedTuple):
     node: Node
-    value: Tensor | Jacobian
+    value: Value
 
     @property
     def is_scalar(self) -> bool:
         return isinstance(self.value, Tensor) and self.value.is_scalar
 
 
-def product(node: Product, evaluator: "Evaluator") -> Tensor | Jacobian:
+@evaluate.register
+def product(node: Product, evaluator: Evaluator) -> Value:
     """Matrix products bind first, then the entrywise signs from left to right."""
-    if tree.Dots() in node.factors:
+    if tree.Dots in map(type, node.factors):
         _refuse_dots(node, evaluator)
     factors = [Factor(each, evaluator.value(each)) for each in node.factors]
     signs = list(node.signs)
     if "∏" in signs and evaluator.reading(readings.DESCENDING):
         factors.reverse()
     arrays = sum(not factor.is_scalar for factor in factors)
-    mixed = (
-        arrays > 2
-        and any(s in _ENTRYWISE for s in signs)
-        and not all(s in _ENTRYWISE for s in signs)
-    )
+    mixed = arrays > 2 and len({sign in _ENTRYWISE for sign in signs}) > 1
     if not (mixed and evaluator.reading(readings.IN_ORDER)):
         _gather_entrywise(factors, signs, evaluator)
         _fold(factors, signs, evaluator, lambda sign: sign not in _ENTRYWISE)
@@ -51,7 +52,7 @@ def product(node: Product, evaluator: "Evaluator") -> Tensor | Jacobian:
     return factors[0].value
 
 
-def _refuse_dots(node: Product, evaluator: "Evaluator") -> None:
+def _refuse_dots(node: Product, evaluator: Evaluator) -> None:
     """Dots that continue no pattern; still, the factors before them must fit together."""
     at = node.factors.index(tree.Dots())
     if at:
@@ -60,7 +61,7 @@ def _refuse_dots(node: Product, evaluator: "Evaluator") -> None:
 
 
 def _fold(
-    factors: list[Factor], signs: list[str], evaluator: "Evaluator", takes: Callable[[str], bool]
+    factors: list[Factor], signs: list[str], evaluator: Evaluator, takes: Callable[[str], bool]
 ) -> None:
     at = 0
     while at < len(signs):
@@ -70,7 +71,7 @@ def _fold(
             at += 1
 
 
-def _gather_entrywise(factors: list[Factor], signs: list[str], evaluator: "Evaluator") -> None:
+def _gather_entrywise(factors: list[Factor], signs: list[str], evaluator: Evaluator) -> None:
     """a(1 − a) is entrywise: both factors are functions of one and the same array."""
     for at in reversed(range(len(signs))):
         left, right = factors[at : at + 2]
@@ -88,7 +89,7 @@ def _gather_entrywise(factors: list[Factor], signs: list[str], evaluator: "Evalu
             del signs[at]
 
 
-def _has_own_sign(evaluator: "Evaluator") -> bool:
+def _has_own_sign(evaluator: Evaluator) -> bool:
     """Where a formula writes × for its matrix products, mere neighbours may meet entry by entry."""
     products = [each for node in evaluator.context[-1:] for each in node.find(Product)]
     signs = {sign for each in products for sign in each.signs}
@@ -100,7 +101,7 @@ def _has_own_sign(evaluator: "Evaluator") -> bool:
     return turned and signs <= {"", "·"} and bool(evaluator.reading(readings.SIDE_BY_SIDE))
 
 
-def _one_source(first: Node, second: Node, evaluator: "Evaluator") -> bool:
+def _one_source(first: Node, second: Node, evaluator: Evaluator) -> bool:
     """In a definition, any two factors of one shape do, unless one is a weight."""
     roles = evaluator.world.program.roles
     if first.has(tree.Derivative, Transpose) or second.has(tree.Derivative, Transpose):
@@ -113,7 +114,7 @@ def _one_source(first: Node, second: Node, evaluator: "Evaluator") -> bool:
     return not diagonal and len(left) == 1 and left == right
 
 
-def _times(left: Factor, sign: str, right: Factor, evaluator: "Evaluator") -> Factor:
+def _times(left: Factor, sign: str, right: Factor, evaluator: Evaluator) -> Factor:
     node = Product((left.node, right.node), (sign,), span=cover(left.node, right.node))
     try:
         return Factor(node, _multiplied(left, sign, right, evaluator))
@@ -122,9 +123,7 @@ def _times(left: Factor, sign: str, right: Factor, evaluator: "Evaluator") -> Fa
         raise
 
 
-def _multiplied(
-    left: Factor, sign: str, right: Factor, evaluator: "Evaluator"
-) -> Tensor | Jacobian:
+def _multiplied(left: Factor, sign: str, right: Factor, evaluator: Evaluator) -> Value:
     if sign == "/":
         divisor = _entries(right, evaluator)
         right, sign = Factor(right.node, divisor.holding(1 / divisor.data)), "⊙"
@@ -149,7 +148,7 @@ def _multiplied(
     return value if sign != ":" else Tensor(value.data.sum((-1, -2), keepdims=True), value.letters)
 
 
-def _star_is_matrix_product(left: Factor, right: Factor, evaluator: "Evaluator") -> bool:
+def _star_is_matrix_product(left: Factor, right: Factor, evaluator: Evaluator) -> bool:
     """* is the matrix product where the forward pass uses it so, or between derivatives."""
     if isinstance(left.value, Jacobian) or isinstance(right.value, Jacobian):
         return True
@@ -163,18 +162,16 @@ def _star_is_matrix_product(left: Factor, right: Factor, evaluator: "Evaluator")
     )
 
 
-def _entries(factor: Factor, evaluator: "Evaluator") -> Tensor:
+def _entries(factor: Factor, evaluator: Evaluator) -> Tensor:
     """A factor of an entrywise product, in which ∂a/∂z is its diagonal."""
     if isinstance(factor.value, Tensor):
         return factor.value
-    return next(iter(derivatives.shorthand(factor.value, False)), None) or derivatives.as_matrix(
-        factor.value, evaluator
+    return next(iter(jacobians.shorthand(factor.value, False)), None) or evaluator.matrix(
+        factor.value
     )
 
 
-def _matrix_product(
-    left: Factor, sign: str, right: Factor, evaluator: "Evaluator"
-) -> Tensor | Jacobian:
+def _matrix_product(left: Factor, sign: str, right: Factor, evaluator: Evaluator) -> Value:
     if (chain := _chain(left, right, evaluator)) is not None:
         return chain
     first, second = _as_matrix(left, evaluator), _as_matrix(right, evaluator)
@@ -187,7 +184,7 @@ def _matrix_product(
     return matrix_product(first, second)
 
 
-def _chain(left: Factor, right: Factor, evaluator: "Evaluator") -> Tensor | Jacobian | None:
+def _chain(left: Factor, right: Factor, evaluator: Evaluator) -> Value | None:
     """A product with a Jacobian as the chain rule, where no layout has room or none is kept to.
 
     Only a chain of derivatives may then run from right to left.
@@ -201,14 +198,14 @@ def _chain(left: Factor, right: Factor, evaluator: "Evaluator") -> Tensor | Jaco
         else:
             loose = (readings.MIXED, readings.DENOMINATOR) * getattr(outer.node, "written", False)
         allowed = not roomy or evaluator.reading(readings.LAYOUT) in loose
-        if allowed and (chain := derivatives.chained(outer.value, inner.value, evaluator)):
+        if allowed and (chain := jacobians.chained(outer.value, inner.value, evaluator.reading)):
             return chain
     return None
 
 
-def _as_matrix(factor: Factor, evaluator: "Evaluator") -> Tensor:
+def _as_matrix(factor: Factor, evaluator: Evaluator) -> Tensor:
     if isinstance(factor.value, Jacobian):
-        return derivatives.as_matrix(factor.value, evaluator)
+        return evaluator.matrix(factor.value)
     slope = isinstance(factor.node, Call) and factor.node.primes and factor.value.is_vector
     return (
         diagonal_matrix(factor.value)

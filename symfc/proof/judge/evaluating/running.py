@@ -2,22 +2,19 @@
 
 from dataclasses import replace
 from math import prod
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from symfc.proof.bind.forward.program import Program
 from symfc.proof.bind.forward.rules import Rule
 from symfc.proof.bind.terms import EXAMPLE, Cost, Key, ref_to
-from symfc.proof.judge import functions
-from symfc.proof.judge.tensors import Mismatch, Tensor, aligned
-from symfc.proof.judge.world import Setting, World, random_leaf
+from symfc.proof.judge.evaluating import functions
+from symfc.proof.judge.evaluating.evaluator import Evaluator
+from symfc.proof.judge.evaluating.tensors import Mismatch, Tensor, aligned
+from symfc.proof.judge.evaluating.world import Setting, World, random_leaf
 from symfc.proof.limits import MAX_ENTRIES, Undecided
 from symfc.proof.parse import tree
 from symfc.proof.wording import size, spoken_key
-
-if TYPE_CHECKING:
-    from symfc.proof.judge.evaluating import Evaluator
 
 
 def run(program: Program, setting: Setting) -> World:
@@ -44,14 +41,8 @@ def descended(program: Program, parameter: tree.Node, step_only: bool = False) -
     return step if step_only else tree.Add((parameter, step))
 
 
-def evaluator_of(world: World) -> "Evaluator":
-    from symfc.proof.judge.evaluating import Evaluator
-
-    return Evaluator(world, None)
-
-
 def compute(world: World, keys: list[Key]) -> None:
-    evaluator = evaluator_of(world)
+    evaluator = Evaluator(world, None)
     for key in keys:
         rule = world.program.rules[key]
         evaluator.context = (rule.body,)
@@ -68,7 +59,7 @@ def compute(world: World, keys: list[Key]) -> None:
             world.values[key] = error if inherited else Undecided(message, code="definition")
 
 
-def _stored(value: Tensor, rule: Rule, evaluator: "Evaluator") -> Tensor:
+def _stored(value: Tensor, rule: Rule, evaluator: Evaluator) -> Tensor:
     """The value of a right side as the whole array of which the left side names entries."""
     left, program = rule.left, evaluator.world.program
     shape = program.shapes[left.key]
@@ -98,7 +89,7 @@ def _stored(value: Tensor, rule: Rule, evaluator: "Evaluator") -> Tensor:
 
 def give(world: World, given: Rule) -> None:
     key = world.program.aliases.get(given.left.key, given.left.key)
-    old, evaluator = world.values.get(key), evaluator_of(world)
+    old, evaluator = world.values.get(key), Evaluator(world, None)
     if not isinstance(old, Tensor) or key in world.program.sizes:
         return
     try:
@@ -147,7 +138,7 @@ def moved(world: World, keys: tuple[Key, ...]) -> World:
 
 
 def _rerun(world: World, values: dict[Key, Tensor], only: Key | None) -> World:
-    """Quantities are computed again only when they are asked for."""
+    """The world with other values for some quantities, and all that follows from them."""
     roles, again = world.program.roles, world.copy()
     again.values.update(values)
     again.changed = {*values, only} if only else roles.below(list(values))

@@ -1,56 +1,33 @@
 """∂A/∂B, taken on the forward program itself: nudge each entry of B by a complex step and rerun."""
 
-from dataclasses import dataclass, replace
-from math import prod
-from typing import TYPE_CHECKING
+from dataclasses import replace
 
 import numpy as np
-from numpy.typing import NDArray
 
-from symfc.proof.bind import readings
+from symfc.proof.bind import readings, terms
 from symfc.proof.bind.readings import Readings
 from symfc.proof.bind.terms import EXAMPLE, Call, Cost, Key, Ref, Transpose, free_letters, rewrite
-from symfc.proof.judge import calls, running
-from symfc.proof.judge.functions import NUDGE
-from symfc.proof.judge.tensors import Mismatch, Tensor, aligned, number
+from symfc.proof.judge.evaluating import calls, running
+from symfc.proof.judge.evaluating.evaluator import Evaluator, evaluate
+from symfc.proof.judge.evaluating.functions import NUDGE
+from symfc.proof.judge.evaluating.jacobians import Jacobian, Value, in_layout
+from symfc.proof.judge.evaluating.tensors import Tensor, aligned, number
 from symfc.proof.limits import Undecided
 from symfc.proof.parse.tree import Derivative, Node
 from symfc.proof.wording import spoken_key
 
-if TYPE_CHECKING:
-    from symfc.proof.judge.evaluating import Evaluator
-
-Shape = tuple[int, int]
 _LARGEST_SLOPE = 1e20
 
 
-@dataclass(frozen=True, slots=True)
-class Jacobian:
-    """An array's derivative: a row for each entry of the top, a column for each of the bottom."""
-
-    data: NDArray
-    letters: tuple[str, ...]
-    top: Shape
-    bottom: Shape
-
-    @property
-    def flat(self) -> Tensor:
-        return Tensor(self.data, self.letters)
-
-    @property
-    def is_flat(self) -> bool:
-        """Whether two axes can hold it."""
-        return self.bottom == (1, 1) or (min(self.top) == 1 and min(self.bottom) == 1)
-
-
-def derivative(node: Derivative, evaluator: "Evaluator") -> Tensor | Jacobian:
+@evaluate.register
+def derivative(node: Derivative, evaluator: Evaluator) -> Value:
     """One name by another is worked out once for each run, and each reading that bears on it."""
     chosen, named = evaluator.chosen, isinstance(node.top, Ref | Cost)
     if chosen is None or not named or not isinstance(node.bottom, Ref) or evaluator.world.written:
         return _worked_out(node, evaluator)
     key = node, getattr(node.top, "name", ""), evaluator.example
 
-    def anew(own: Readings) -> Tensor | Jacobian:
+    def anew(own: Readings) -> Value:
         other = evaluator.within(evaluator.world)
         other.chosen = own
         return _worked_out(node, other)
@@ -58,7 +35,7 @@ def derivative(node: Derivative, evaluator: "Evaluator") -> Tensor | Jacobian:
     return chosen.recalled(evaluator.world.slopes.setdefault(key, []), anew)
 
 
-def _worked_out(node: Derivative, evaluator: "Evaluator") -> Tensor | Jacobian:
+def _worked_out(node: Derivative, evaluator: Evaluator) -> Value:
     if node.top == node.bottom and isinstance(node.top, Cost):
         return number(1)
     if isinstance(node.bottom, Transpose):
@@ -95,7 +72,7 @@ def _worked_out(node: Derivative, evaluator: "Evaluator") -> Tensor | Jacobian:
     return _oriented(_gathered(top, numbers, bottom.data[0].size), node, evaluator)
 
 
-def _direct(node: Derivative, evaluator: "Evaluator") -> Key | None:
+def _direct(node: Derivative, evaluator: Evaluator) -> Key | None:
     """The top, if it is to be differentiated only through its own formula."""
     roles = evaluator.world.program.roles
     if not isinstance(node.top, Ref) or not isinstance(node.bottom, Ref):
@@ -105,7 +82,7 @@ def _direct(node: Derivative, evaluator: "Evaluator") -> Key | None:
     return node.top.key if several and evaluator.reading(readings.DIRECT) else None
 
 
-def _of_the_batch(loss: Tensor, node: Derivative, evaluator: "Evaluator") -> Tensor:
+def _of_the_batch(loss: Tensor, node: Derivative, evaluator: Evaluator) -> Tensor:
     """The loss of the whole batch, or m times it where each example's own loss is meant."""
     world = evaluator.world
     assert isinstance(node.top, Cost) and isinstance(node.bottom, Ref)
@@ -130,22 +107,16 @@ def _gathered(top: Tensor, numbers: Tensor, count: int) -> Jacobian:
     return Jacobian(np.take_along_axis(slopes, picks, -1), letters, top.shape, numbers.shape)
 
 
-def _oriented(jacobian: Jacobian, node: Derivative, evaluator: "Evaluator") -> Tensor | Jacobian:
+def _oriented(jacobian: Jacobian, node: Derivative, evaluator: Evaluator) -> Value:
     if jacobian.top != (1, 1):
         return jacobian
     gradient = Tensor(
         jacobian.data.reshape(*jacobian.data.shape[:-2], *jacobian.bottom), jacobian.letters
     )
-    return gradient if node.nabla or gradient.is_scalar else in_layout(gradient, evaluator)
+    return gradient if node.nabla or gradient.is_scalar else in_layout(gradient, evaluator.reading)
 
 
-def in_layout(gradient: Tensor, evaluator: "Evaluator") -> Tensor:
-    layout = evaluator.reading(readings.LAYOUT)
-    turned = layout == readings.TURNED or (layout == readings.NUMERATOR and gradient.shape[1] == 1)
-    return gradient.turned if turned else gradient
-
-
-def _by_expression(node: Derivative, evaluator: "Evaluator") -> Tensor | Jacobian:
+def _by_expression(node: Derivative, evaluator: Evaluator) -> Value:
     """∂A/∂σ(z): by the quantity with this formula, or else by the formula as it stands in A."""
     program = evaluator.world.program
     letters = free_letters(node.bottom)
@@ -170,73 +141,8 @@ def _by_expression(node: Derivative, evaluator: "Evaluator") -> Tensor | Jacobia
     return top.holding(np.imag(top.data) / NUDGE)
 
 
-def as_matrix(jacobian: Jacobian, evaluator: "Evaluator") -> Tensor:
-    """A Jacobian as the matrix of the layout; one with three axes or more, as its shorthand."""
-    if jacobian.bottom == (1, 1):
-        value = Tensor(
-            jacobian.data.reshape(*jacobian.data.shape[:-2], *jacobian.top), jacobian.letters
-        )
-        return value.turned if evaluator.reading(readings.LAYOUT) == readings.DENOMINATOR else value
-    if not jacobian.is_flat:
-        return shorthand(jacobian)[0]
-    return (
-        jacobian.flat.turned
-        if evaluator.reading(readings.LAYOUT) == readings.DENOMINATOR
-        else jacobian.flat
-    )
-
-
-def shorthand(jacobian: Jacobian, required: bool = True) -> list[Tensor]:
-    """What people write for a Jacobian that is mostly zeros: σ′(z) for ∂a/∂z, a for ∂z/∂W."""
-    front, letters = jacobian.data.shape[:-2], jacobian.letters
-    found = []
-    if jacobian.top == jacobian.bottom:
-        diagonal = jacobian.data.diagonal(0, -2, -1)
-        if np.allclose(
-            jacobian.data, diagonal[..., None] * np.eye(prod(jacobian.top)), 1e-9, 1e-14
-        ):
-            found.append(Tensor(diagonal.reshape(*front, *jacobian.top), letters))
-    full = jacobian.data.reshape(*front, *jacobian.top, *jacobian.bottom)
-    for upper, lower in ((-4, -2), (-3, -1), (-4, -1), (-3, -2)):
-        if full.shape[upper] == full.shape[lower] > 1 and (
-            upper + 2 == lower or not jacobian.is_flat or jacobian.top != jacobian.bottom
-        ):
-            paired = np.moveaxis(full, (upper, lower), (-2, -1))
-            block = paired[..., 0, 0]
-            if np.allclose(paired, block[..., None, None] * np.eye(paired.shape[-1]), 1e-9, 1e-14):
-                constant = np.allclose(block, block[..., :1, :1])
-                found.append(Tensor(block[..., :1, :1] if constant else block, letters))
-    if not found and required:
-        raise Mismatch("axes", jacobian.top, jacobian.bottom)
-    return found
-
-
-def total(jacobians: list[Jacobian]) -> Jacobian:
-    first = jacobians[0]
-    for other in jacobians:
-        if other.flat.shape != first.flat.shape:
-            raise Mismatch("entrywise", first.flat.shape, other.flat.shape)
-    data, letters = aligned(*(each.flat for each in jacobians))
-    return replace(first, data=sum(data[1:], data[0]), letters=letters)
-
-
-def _same(first: Shape, second: Shape) -> bool:
-    return first == second or (min(first) == 1 and first == second[::-1])
-
-
-def chained(
-    outer: Tensor | Jacobian, inner: Jacobian, evaluator: "Evaluator"
-) -> Tensor | Jacobian | None:
-    """The chain rule, if the outer factor is a derivative by what the inner one differentiates."""
-    if isinstance(outer, Jacobian):
-        if not _same(outer.bottom, inner.top):
-            return None
-        (left, right), letters = aligned(outer.flat, inner.flat)
-        return Jacobian(left @ right, letters, outer.top, inner.bottom)
-    if not _same(outer.shape, inner.top):
-        return None
-    row = Tensor(outer.data.reshape(*outer.data.shape[:-2], 1, -1), outer.letters)
-    (left, right), letters = aligned(row, inner.flat)
-    data = left @ right
-    gradient = Tensor(data.reshape(*data.shape[:-2], *inner.bottom), letters)
-    return gradient if gradient.is_scalar else in_layout(gradient, evaluator)
+@evaluate.register
+def _differential(node: terms.Differential, evaluator: Evaluator) -> Value:
+    """The change of a formula when the leaves under a d all move a little."""
+    value = evaluator.within(running.moved(evaluator.world, evaluator.moving)).tensor(node.operand)
+    return value.holding(np.imag(value.data) / NUDGE)

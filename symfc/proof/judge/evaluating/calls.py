@@ -1,7 +1,6 @@
 """The value of a function on its arguments."""
 
 from functools import reduce
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,17 +9,23 @@ from symfc.network.catalogue import SOFTMAX
 from symfc.proof.bind.forward.completion import OPAQUE, OPTION, is_unspecified
 from symfc.proof.bind.statements import argument
 from symfc.proof.bind.terms import CLASS, EXAMPLE, Call
-from symfc.proof.judge import functions
-from symfc.proof.judge.tensors import Mismatch, Tensor, aligned, diagonal_matrix, entrywise, number
+from symfc.proof.judge.evaluating import functions
+from symfc.proof.judge.evaluating.evaluator import Evaluator, evaluate
+from symfc.proof.judge.evaluating.tensors import (
+    Mismatch,
+    Tensor,
+    aligned,
+    diagonal_matrix,
+    entrywise,
+    number,
+)
 from symfc.proof.limits import MAX_PRIMES, Undecided
 from symfc.proof.parse.tree import Node
 from symfc.proof.wording import spoken
 
-if TYPE_CHECKING:
-    from symfc.proof.judge.evaluating import Evaluator
 
-
-def call(node: Call, evaluator: "Evaluator") -> Tensor:
+@evaluate.register
+def call(node: Call, evaluator: Evaluator) -> Tensor:
     if node.name == "batch size":
         return number(evaluator.world.examples)
     values = [evaluator.tensor(each) for each in node.arguments]
@@ -46,22 +51,22 @@ def _derived(function: functions.Function) -> functions.Function:
     return lambda at: functions.slope(function, at)
 
 
-def _formula(node: Call, evaluator: "Evaluator") -> Node | None:
+def _formula(node: Call, evaluator: Evaluator) -> Node | None:
     own = evaluator.world.program.functions
     return own.get((node.name, tuple(tag.offset for tag in node.tags))) or own.get((node.name, ()))
 
 
-def _applied(formula: Node, values: list[Tensor], evaluator: "Evaluator") -> Tensor:
+def _applied(formula: Node, values: list[Tensor], evaluator: Evaluator) -> Tensor:
     """The author's formula for a function, which acts entry by entry."""
     if formula in evaluator.applying:
         raise Undecided("a function is defined by itself", code="undefined")
-    inner = type(evaluator)(evaluator.world, None)
+    inner = Evaluator(evaluator.world, None)
     inner.applying = (*evaluator.applying, formula)
     inner.arguments = {argument(at).key: value for at, value in enumerate(values)}
     return inner.tensor(formula)
 
 
-def _entrywise(node: Call, formula: Node | None, evaluator: "Evaluator") -> functions.Function:
+def _entrywise(node: Call, formula: Node | None, evaluator: Evaluator) -> functions.Function:
     if formula is not None:
 
         def own(at: NDArray) -> NDArray:
@@ -83,7 +88,7 @@ def _entrywise(node: Call, formula: Node | None, evaluator: "Evaluator") -> func
     return functions.arbitrary((node.name, node.tags))
 
 
-def _softmax(node: Call, value: Tensor, evaluator: "Evaluator") -> Tensor:
+def _softmax(node: Call, value: Tensor, evaluator: Evaluator) -> Tensor:
     if node.primes:
         raise Undecided(
             "a softmax has a Jacobian, and no slope entry by entry", node.span, "undefined"
@@ -100,14 +105,14 @@ def _softmax(node: Call, value: Tensor, evaluator: "Evaluator") -> Tensor:
     return Tensor(functions.softmax(value.data, axis), value.letters)
 
 
-def _one_hot(like: Tensor, evaluator: "Evaluator") -> Tensor:
+def _one_hot(like: Tensor, evaluator: Evaluator) -> Tensor:
     axis = int(like.shape[0] == 1 if like.is_vector else not evaluator.world.program.columns)
     hot = np.expand_dims(np.arange(1, like.shape[axis] + 1) == CLASS, 1 - axis)
     return like.holding(np.zeros(like.data.shape) + hot)
 
 
 def _of_several(
-    node: Call, formula: Node | None, values: list[Tensor], evaluator: "Evaluator"
+    node: Call, formula: Node | None, values: list[Tensor], evaluator: Evaluator
 ) -> Tensor:
     if formula is not None:
         return _applied(formula, values, evaluator)
