@@ -26,10 +26,12 @@ def judge(sides: Sides, on_random_values: Outcome) -> Outcome:
     worked = _is_worked(sides)
     if taken := _taken_as_given(sides):
         return taken
+    if not worked and not _is_determined(sides, sides.right):  # the cheaper side first
+        return on_random_values
     left = sides.left if _is_determined(sides, sides.left) else _equal_and_determined(sides)
     if left is None:
         return _by_arithmetic(sides) if worked else on_random_values
-    if not _is_determined(sides, sides.right):
+    if worked and not _is_determined(sides, sides.right):
         return on_random_values
     outcome = _compare(sides, left, None)
     if not outcome.holds:
