@@ -66,7 +66,6 @@ class Formula:
     starts: Sequence[int] = field(repr=False)
     ends: Sequence[int] = field(repr=False)
     problem: str | None = None  # why it could not be extracted; `tex` is then the raw text
-    before: str = ""  # the end of the prose between the previous formula and this one
 
     @classmethod
     def of(cls, tex: str, display: bool = True) -> "Formula":

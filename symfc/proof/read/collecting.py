@@ -13,7 +13,7 @@ from symfc.proof.source import Formula, Sheet, Source
 MAX_LENGTH = 5_000_000
 MAX_FORMULAS = 50_000
 MAX_FORMULA_LENGTH = 100_000
-_PROSE_KEPT = 200
+_SHOWN = 200
 
 MATH_COMMAND = (
     r"(?:[dct]?frac|partial|nabla|sum|[dD]elta|sigma|eta|alpha|[tT]heta|odot|cdot|circ|times|hat"
@@ -34,7 +34,6 @@ class Collection:
         self.formulas: list[Formula] = []
         self.delimited = False  # whether any formula stood between delimiters
         self._length = 0
-        self._prose = ""
         self._saw_tex = False
 
     def admit(self, text: str) -> None:
@@ -50,7 +49,7 @@ class Collection:
         problem = problem or self.macros.failure_in(math.text)
         if len(math) > MAX_FORMULA_LENGTH:
             problem = f"this formula is longer than the limit of {MAX_FORMULA_LENGTH:,} characters"
-            math = math[:_PROSE_KEPT]
+            math = math[:_SHOWN]
         if math := with_gaps(spelt(unmarked(math))).strip():
             self._append(sheet, math, display, problem)
 
@@ -61,10 +60,7 @@ class Collection:
     def _append(self, sheet: Sheet, math: Traced, display: bool, problem: str | None) -> None:
         if len(self.formulas) == MAX_FORMULAS:
             raise SymfcError(f"it has more than the limit of {MAX_FORMULAS:,} formulas")
-        before, self._prose = self._prose, ""
-        self.formulas.append(
-            Formula(math.text, display, sheet, math.starts, math.ends, problem, before)
-        )
+        self.formulas.append(Formula(math.text, display, sheet, math.starts, math.ends, problem))
 
     def pass_over(self, sheet: Sheet, prose: Traced) -> None:
         """Take prose. An equation in it that lacks its delimiters is reported, not dropped."""
@@ -73,7 +69,6 @@ class Collection:
             self._saw_tex |= has_tex
             if has_tex or _HALF_DELIMITED.search(line[0]):
                 self.add(sheet, prose[line.start() : line.end()], False, _NO_DELIMITERS)
-        self._prose = (self._prose + prose.text[-_PROSE_KEPT:])[-_PROSE_KEPT:]
 
     def source(self) -> Source:
         notes = []

@@ -11,8 +11,10 @@ from symfc.proof.bind.forward.rules import Rule
 from symfc.proof.bind.forward.unrolling import within
 from symfc.proof.bind.statements import Definition, argument
 from symfc.proof.bind.terms import Call, Power, Reduce, Ref, Select, Sum, Tag, Transpose, rewrite
-from symfc.proof.bind.usual.casting import Casting, Role, argument_of
+from symfc.proof.bind.usual.casting import Casting
+from symfc.proof.bind.usual.clues import Role
 from symfc.proof.bind.usual.placing import Placing
+from symfc.proof.bind.usual.recognising import argument_of
 from symfc.proof.parse import tree
 from symfc.proof.parse.tree import Add, Fraction, Negative, Node, Number
 

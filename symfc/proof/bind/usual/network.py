@@ -19,10 +19,13 @@ from symfc.proof.bind.forward.unrolling import instance
 from symfc.proof.bind.readings import Readings
 from symfc.proof.bind.signs.scopes import Scope
 from symfc.proof.bind.statements import Claim, Definition, Part
-from symfc.proof.bind.terms import Key, Ref, Sum, free_letters, free_tags, rewrite
-from symfc.proof.bind.usual.casting import Casting, Role, argument_of
+from symfc.proof.bind.terms import Key, Ref, free_tags, rewrite
+from symfc.proof.bind.usual.casting import Casting
+from symfc.proof.bind.usual.clues import Role
 from symfc.proof.bind.usual.layers import NAMES, Plan, activation_at, layer_rules, mask_of
-from symfc.proof.bind.usual.placing import Lettering, Placing, named_layers
+from symfc.proof.bind.usual.lettering import Lettering, named_layers
+from symfc.proof.bind.usual.placing import Placing
+from symfc.proof.bind.usual.recognising import affine_in
 from symfc.proof.parse import tree
 from symfc.proof.parse.tree import Derivative, Node
 
@@ -99,17 +102,14 @@ class UsualNetwork:
 
     def _orientation(self, chosen: Readings) -> str:
         """That of the first weighted sum that is defined. Claims never overrule it."""
-        for each in self.definitions:
-            inside = argument_of(each.body) or each.body
-            if affine := self.casting.affine(inside):
-                return _orientation_of(affine.weight, affine.entering, inside)
-        return chosen[readings.ORIENTATION]
+        affine = next(filter(None, (affine_in(each.body) for each in self.definitions)), None)
+        return affine.orientation if affine else chosen[readings.ORIENTATION]
 
     def _bias(self, chosen: Readings) -> str:
         """How the definitions bring in the bias; where they have none, a step may leave it out."""
         casting = self.casting
         kind = next(filter(None, map(casting.bias_in, casting.nodes)), readings.ADDED)
-        affines = (casting.affine(argument_of(body) or body) for _, body in casting.forward)
+        affines = (affine_in(body) for _, body in casting.forward)
         omitted = kind == readings.ADDED and any(each and not each.bias for each in affines)
         absent = omitted and (not casting.of(Role.BIAS) or chosen[readings.NO_BIAS])
         return "" if absent else kind
@@ -170,21 +170,6 @@ def _as_premise(definition: Definition) -> Claim:
     return Claim(
         definition.statement, definition.at, summed.left, summed.body, defines=True, premise=True
     )
-
-
-def _orientation_of(weight: Ref, entering: Node, formula: Node) -> str:
-    if len(weight.indices) == 2:
-        senders = {each.letter for each in formula.find(Sum)} or set(free_letters(entering))
-        from_first = weight.indices[0] in senders and weight.indices[1] not in senders
-        batch = len(free_letters(entering)) == 2 and customs.is_capital(entering.find(Ref)[0].name)
-        return (
-            readings.COLUMNS if not from_first else readings.ROWS if batch else readings.TRANSPOSED
-        )
-    if weight.indices:
-        return readings.COLUMNS
-    if any(getattr(node, "operand", None) is weight for node in formula.walk()):
-        return readings.TRANSPOSED
-    return readings.ROWS if entering.span < weight.span else readings.COLUMNS
 
 
 def _aliases(placing: Placing, lag: int) -> dict[Key, Key]:
