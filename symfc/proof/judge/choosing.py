@@ -41,11 +41,12 @@ class Choice(NamedTuple):
 
 
 def choose(scope: Scope, outline: Outline, gradients: set[str], casting: Casting) -> Choice:
-    """Sound definitions are never overruled: only claims that may be misread count for a change."""
+    """Sound definitions are never overruled, and a layer that cannot be read is never guessed."""
     judged = _voted(Bench(scope, outline, gradients))
     own = {claim: judged.outcome(claim) for claim in scope.claims if not _is_unreadable(claim)}
     undecided, broken = [claim for claim in own if not own[claim].decided], _is_broken(own)
-    if not (broken or undecided) or names_scalars([], scope.givens):
+    unread = any(casting.role(d.left) and d.body.has(Unreadable) for d in scope.definitions)
+    if not (broken or undecided) or unread or names_scalars([], scope.givens):
         return Choice(judged)
     network, second = _usual(scope, outline, gradients, casting)
     usual = {claim: second.outcome(network.restated.get(claim, claim)) for claim in own}

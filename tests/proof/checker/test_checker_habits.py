@@ -24,6 +24,48 @@ $$z = W x + b, \quad a = g_{\text{ReLU}}(z), \quad E = \frac12 \parallel a - y \
 
 # The page, then a claim with a gap, what fills it rightly, and what wrongly.
 HABITS = {
+    "a condition after its claim": (
+        r"$$p_i = \frac{e^{s_i}}{\sum_j e^{s_j}}$$",
+        r" So $\frac{\partial p_k}{\partial s_i} = %s p_k p_i$ when $k \neq i$.",
+        "-",
+        "",
+    ),
+    "a softmax that is shifted by its largest entry": (
+        r"$$p_i = \frac{e^{s_i - \max(s)}}{\sum_j e^{s_j - \max(s)}}$$",
+        r"$$\frac{\partial p_i}{\partial s_i} = p_i (1 %s p_i)$$",
+        "-",
+        "+",
+    ),
+    "L as any layer": (
+        LAYERS,
+        r"$$\delta^{(L)} = ((W^{(%s)})^T \delta^{(L+1)}) \odot \sigma'(z^{(L)})$$",
+        "L+1",
+        "L",
+    ),
+    "a slope as a diagonal matrix": (
+        LAYERS,
+        r"$$\delta^{(l)} = \sigma'(z^{(l)}) (W^{(l+1)})%s \delta^{(l+1)}$$",
+        "^T",
+        "",
+    ),
+    "a δ that is named after its variable": (
+        r"$$s = U x, \quad h = \tanh(s), \quad r = V h, \quad E = \frac12 \|r - t\|^2$$",
+        r"$$\delta_r = r - t, \quad \delta_h = V%s \delta_r$$",
+        "^T",
+        "",
+    ),
+    "a loss for each output unit": (
+        r"$$s_j = \sum_i w_{ij} x_i, \quad p_j = \tanh(s_j), \quad E_j = (d_j - p_j)^2$$",
+        r"$$\frac{\partial E_j}{\partial w_{ij}} = %s (p_j - d_j) (1 - p_j^2) x_i$$",
+        "2",
+        "",
+    ),
+    "a last layer N+1": (
+        LAYERS + r"$$z^{(N+1)} = W^{(N+1)} a^{(N)}, \quad J = \frac12 \|z^{(N+1)} - y\|^2$$",
+        r"$$\frac{\partial J}{\partial W^{(N+1)}} = (z^{(N+1)} - y) (a^{(%s)})^T$$",
+        "N",
+        "N-1",
+    ),
     "a font around the scripts": (
         LAYERS,
         r"$$\frac{\partial J}{\partial \mathbf{W^{(l)}}} = \delta^{(l)} (\mathbf{a^{(%s)}})^T$$",

@@ -1,6 +1,8 @@
 """Pages whose own forward pass is missing, partial or mistyped are judged on the usual network."""
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import symfc
 
@@ -97,6 +99,37 @@ def test_a_fault_with_no_repair_is_not_asserted_of_a_guessed_network():
     step = symfc.verify(text=NO_DEFINITIONS + claim).steps[-1]
     assert step.verdict == "unchecked"
     assert "define its forward pass" in step.message
+
+
+def test_a_layer_that_cannot_be_read_is_not_guessed():
+    page, claim, right, _ = PAGES["one neuron for all layers"]
+    assert "correct" not in verdicts(r"$$a^l = \oint z^l$$" + page + claim % right)
+
+
+FORWARD = [
+    r"$$u^l = W^l h^{l-1} + b^l$$",
+    r"$$h^l = \phi(u^l)$$",
+    r"$$\delta^l = \frac{\partial C}{\partial u^l}$$",
+]
+BACKWARD = [  # each right, and then wrong
+    (r"\delta^l = ((W^{l+1})^T \delta^{l+1}) \odot \phi'(u^l)", ("^T", "")),
+    (r"\frac{\partial C}{\partial W^l} = \delta^l (h^{l-1})^T", ("l-1", "l")),
+    (r"\frac{\partial C}{\partial b^l} = \delta^l", ("= ", "= 2")),
+    (r"\frac{\partial C}{\partial h^{l-1}} = (W^l)^T \delta^l", ("W^l", "W^{l+1}")),
+    (r"\frac{\partial h^l_j}{\partial u^l_j} = \phi'(u^l_j)", ("'(u", "'(h")),
+]
+
+
+@settings(max_examples=25)
+@given(st.sets(st.sampled_from(FORWARD)), st.integers(0, len(BACKWARD) - 1))
+def test_leaving_definitions_out_changes_no_verdict(missing, slip):
+    claims = [
+        right.replace(*edit) if at == slip else right for at, (right, edit) in enumerate(BACKWARD)
+    ]
+    kept = [each for each in FORWARD if each not in missing]
+    found = verdicts("\n".join([*kept, *(f"$${each}$$" for each in claims)]))[len(kept) :]
+    assert found.pop(slip) in ("wrong", "shape")
+    assert set(found) == {"correct"}
 
 
 def test_l_may_count_the_examples():

@@ -45,7 +45,7 @@ def test_the_examples():
     [
         (RIGHT, 0, "all holds"),
         (WRONG, 1, "<stdin>:5:"),
-        (RIGHT + "\n$$g = (x$$", 3, "1 unchecked"),
+        (RIGHT + "\n" + r"$$g = \oint x$$", 3, "1 unchecked"),
         (RIGHT + "\n\\delta = 2 x", 3, "outside math delimiters"),
         (RIGHT.replace("$", ""), 3, "TeX but no math delimiters"),
         ("$$z = W x$$", 3, "nothing to check"),
