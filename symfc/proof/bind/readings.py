@@ -122,8 +122,8 @@ EITHER_CASE = _yes_or_no("either case", "", "with a small letter read as its cap
 NO_BIAS = _yes_or_no("no bias", "", "with the bias left out, as in the definitions", local=True)
 DIRECT = _yes_or_no("direct", "", "with the other inputs of each definition held fixed", local=True)
 IN_ORDER = _yes_or_no("in order", "", "with its products taken from left to right", local=True)
-SIDE_BY_SIDE = _yes_or_no(
-    "side by side", "", "with factors side by side taken entry by entry", local=True
+SPARE_SIGN = _yes_or_no(
+    "spare sign", "", "with one of its two ways of multiplying taken entry by entry", local=True
 )
 SUMMED_LOSS = _yes_or_no("summed loss", "", "for the loss summed over the examples", local=True)
 DESCENDING = _yes_or_no("descending", "", "with the product running from the top down", local=True)

@@ -45,8 +45,11 @@ def choose(scope: Scope, outline: Outline, gradients: set[str], casting: Casting
     judged = _voted(Bench(scope, outline, gradients))
     own = {claim: judged.outcome(claim) for claim in scope.claims if not _is_unreadable(claim)}
     undecided, broken = [claim for claim in own if not own[claim].decided], _is_broken(own)
-    unread = any(casting.role(d.left) and d.body.has(Unreadable) for d in scope.definitions)
-    if not (broken or undecided) or unread or names_scalars([], scope.givens):
+    if (
+        not (broken or undecided)
+        or _has_unread_layer(scope, casting)
+        or names_scalars([], scope.givens)
+    ):
         return Choice(judged)
     network, second = _usual(scope, outline, gradients, casting)
     usual = {claim: second.outcome(network.restated.get(claim, claim)) for claim in own}
@@ -56,6 +59,13 @@ def choose(scope: Scope, outline: Outline, gradients: set[str], casting: Casting
     agrees = all(second.outcome(premise).holds for premise in network.premises.values())
     borne_out = (claim for claim in undecided if agrees and usual[claim].holds)
     return Choice(judged, {claim.sign: _in_usual(usual[claim]) for claim in borne_out})
+
+
+def _has_unread_layer(scope: Scope, casting: Casting) -> bool:
+    """Whether some name of a layer has no definition but one that cannot be read."""
+    read = {left.name for left, body in casting.forward if not body.has(Unreadable)}
+    unread = (each.left for each in scope.definitions if each.body.has(Unreadable))
+    return any(casting.role(left) and left.name not in read for left in unread)
 
 
 def _is_broken(own: Outcomes) -> bool:

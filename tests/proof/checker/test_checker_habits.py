@@ -24,6 +24,32 @@ $$z = W x + b, \quad a = g_{\text{ReLU}}(z), \quad E = \frac12 \parallel a - y \
 
 # The page, then a claim with a gap, what fills it rightly, and what wrongly.
 HABITS = {
+    "a softmax that is spelt out beside its name": (
+        r"$$p = \text{softmax}(s) = \frac{e^{s_i}}{\sum_j e^{s_j}}$$"
+        r"$$E = -\sum_i t_i \log p_i$$",
+        r"$$\frac{\partial E}{\partial s} = %s$$",
+        "p - t",
+        "t - p",
+    ),
+    "old and new in another language": (
+        LAYERS,
+        r"$$W_{neu} = W_{alt} %s \eta \frac{\partial J}{\partial W}$$",
+        "-",
+        "+",
+    ),
+    "a dot before the slope, on a page with no other sign": (
+        LAYERS,
+        r"$$\delta^{(l)} = (W^{(l+1)})^T \delta^{(l+1)} \cdot \sigma'(z^{(%s)})$$",
+        "l",
+        "l+1",
+    ),
+    "a bias within a derivative's reach": (
+        LAYERS,
+        r"$$\frac{\partial z^{(l)}_k}{\partial a^{(l-1)}_j} = \frac{\partial}{\partial a^{(l-1)}_j}"
+        r" \sum_i %s W^{(l)}_{ki} a^{(l-1)}_i + b^{(l)}_k$$",
+        "",
+        "2",
+    ),
     "a condition after its claim": (
         r"$$p_i = \frac{e^{s_i}}{\sum_j e^{s_j}}$$",
         r" So $\frac{\partial p_k}{\partial s_i} = %s p_k p_i$ when $k \neq i$.",

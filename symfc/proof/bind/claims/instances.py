@@ -92,6 +92,9 @@ class Opener:
         program, twin = self.program, customs.twin(ref.name)
         if ref.family in program.keys or ref.family in self._bound:
             return ref
+        labelled = ref.name != ref.base and ref.name not in self._arities
+        if updating and labelled and ref.base in customs.PARAMETERS:
+            return self._completed(replace(ref, name=ref.base), updating)  # w_old, in any language
         count = self._arities.get(
             ref.name, self._arities.get(twin, 0) * (ref.name not in self.gradients)
         )

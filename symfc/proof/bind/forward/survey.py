@@ -79,7 +79,7 @@ class Survey:
     @cached_property
     def multiplies_jacobians(self) -> bool:
         """Whether no slope is multiplied entry by entry, so that σ′ may be a diagonal matrix."""
-        products = (node for node in self.nodes if isinstance(node, tree.Product))
+        products = (node for node in self._all_nodes if isinstance(node, tree.Product))
         entrywise = (each for each in products if {"⊙", "*"} & set(each.signs))
         return not any(call.primes for each in entrywise for call in each.find(Call))
 

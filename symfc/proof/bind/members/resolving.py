@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 
 from symfc.proof.bind import customs, terms
-from symfc.proof.bind.members import ellipses, sums
+from symfc.proof.bind.members import ellipses, softmax, sums
 from symfc.proof.bind.names.naming import Naming, reference, sort_scripts
 from symfc.proof.bind.names.usage import LETTER, NUMBER, items_of, split_call, split_symbol
 from symfc.proof.bind.names.vocabulary import Vocabulary
@@ -76,7 +76,7 @@ class Resolver:
             ) and r"\partial" in (getattr(top, "prefix", ""), getattr(bottom, "prefix", "")):
                 raise Undecided("this fraction has a ∂ on one side only", node.span)
             case tree.Fraction():
-                return unshifted(node.map(self.resolve))
+                return softmax.tidied(node.map(self.resolve))
             case tree.Relation():
                 return self.relation(node)
             case tree.Matrix(rows):
@@ -321,18 +321,6 @@ class Resolver:
         if len(items) == 1 and items[0].kind == LETTER and items[0].text in known:
             return terms.Letter(terms.Tag(items[0].text, items[0].offset), span=node.span)
         return self.resolve(node)
-
-
-def unshifted(node: Node) -> Node:
-    """A softmax without what both its exponents subtract: e^(z − c) / Σ e^(z − c)."""
-    match node:
-        case tree.Fraction(
-            Call("exp", (tree.Add((top, shift)),)) as above,
-            terms.Sum(letter, Call("exp", (tree.Add((bottom, same)),)) as below) as total,
-        ) if shift == same and letter not in terms.free_letters(same):
-            body = below.having(arguments=(bottom,))
-            return node.having(top=above.having(arguments=(top,)), bottom=total.having(body=body))
-    return node
 
 
 def _marked(mark: str, operand: Node, first: Node) -> Node:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from symfc.proof.bind import customs
 from symfc.proof.bind.customs import twin
 from symfc.proof.bind.members.conditions import tag_of
 from symfc.proof.bind.names.usage import sum_letters
@@ -142,10 +143,20 @@ def with_reach(node: Node, free: list[str]) -> Node:
             return with_reach(replace(node, letter=loose[0], body=inner), free)
         free = [*free, node.letter or ""]
     if isinstance(node, Add):
-        node = _extended(node, free)
+        node = _extended(_with_bias_inside(node), free)
     if isinstance(node, tree.Derivative):
         free = [*free, *free_letters(node.bottom)]
     return node.map(lambda child: with_reach(child, free))
+
+
+def _with_bias_inside(node: Add) -> Add:
+    """∂/∂z Σ w a + b differentiates the whole weighted sum, brackets or none."""
+    match node.terms:
+        case (tree.Derivative(top, bottom) as first, Ref() as bias) if top.has(Sum):
+            if bias.base in customs.BIASES and bottom.span < top.span:
+                whole = first.having(top=Add((top, bias)), span=node.span)
+                return node.having(terms=(whole,))
+    return node
 
 
 def _nested(node: Sum) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from symfc.proof.bind import customs
+from symfc.proof.bind.members import softmax
 from symfc.proof.bind.names.vocabulary import Vocabulary
 from symfc.proof.bind.signs import gradients, updating
 from symfc.proof.bind.signs.bindings import Binder
@@ -85,7 +86,9 @@ class _Sorter:
             (p.left for p in parts if isinstance(p, Claim) and kind != Kind.EQUAL), members[first]
         )
         for at in range(first + 1, stop):
-            if at not in done:
+            if at not in done and softmax.spells_out(*members[at - 1 : at + 1]):
+                yield Remark(statement, at, "spells out the softmax")
+            elif at not in done:
                 implied = self._function(statement, at) or self._argument(statement, at)
                 implied = implied or self.binder.closing(statement, at)
                 yield implied or Claim(statement, at, left, members[at], kind)

@@ -43,7 +43,8 @@ def _old_name(new: Ref, right: Node, context: Context) -> Ref | None:
     """The w of w′ = w − η g, and of w′ = 0.4 − 0.5 · 0.082."""
     first = tree.terms_of(right)[0]
     if isinstance(first, Ref):
-        renamed = first.base.lower() in new.base.lower() and first.family in context.seen
+        known = first.family in context.seen or first.base in customs.PARAMETERS
+        renamed = first.base.lower() in new.base.lower() and known
         return first if renamed and not context.is_forward(right) else None
     if new.base in customs.PARAMETERS | customs.WEIGHTS and context.derived and _is_worked(right):
         spellings = (new, replace(new, name=new.base), Ref(new.base))

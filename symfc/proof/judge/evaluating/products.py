@@ -43,6 +43,9 @@ def product(node: Product, evaluator: Evaluator) -> Value:
     signs = list(node.signs)
     if "∏" in signs and evaluator.reading(readings.DESCENDING):
         factors.reverse()
+    sloped = signs[-1] == "·" and isinstance(last := factors[-1].node, Call) and last.primes
+    if sloped and not factors[-1].is_scalar and _is_spare("·", evaluator):
+        signs[-1] = "⊙"
     arrays = sum(not factor.is_scalar for factor in factors)
     mixed = arrays > 2 and len({sign in _ENTRYWISE for sign in signs}) > 1
     if not (mixed and evaluator.reading(readings.IN_ORDER)):
@@ -83,22 +86,28 @@ def _gather_entrywise(factors: list[Factor], signs: list[str], evaluator: Evalua
         plain = alike and signs[at] in ("", "·") and not left.is_scalar
         if plain and (
             _one_source(left.node, right.node, evaluator)
-            or (not signs[at] and _has_own_sign(evaluator))
+            or (not signs[at] and _is_spare("", evaluator))
         ):
             factors[at : at + 2] = [_times(left, "⊙", right, evaluator)]
             del signs[at]
 
 
-def _has_own_sign(evaluator: Evaluator) -> bool:
-    """Where a formula writes × for its matrix products, mere neighbours may meet entry by entry."""
+def _is_spare(sign: str, evaluator: Evaluator) -> bool:
+    """A formula with no ⊙ may write its matrix products in one way, and the others in another.
+
+    A dot is spare only on a page that has no other sign for multiplying by a slope.
+    """
     products = [each for node in evaluator.context[-1:] for each in node.find(Product)]
-    signs = {sign for each in products for sign in each.signs}
-    turned = any(
-        sign == "·" and Transpose in map(type, each.factors[at : at + 2])
+    for_matrices = {
+        own
         for each in products
-        for at, sign in enumerate(each.signs)
-    )
-    return turned and signs <= {"", "·"} and bool(evaluator.reading(readings.SIDE_BY_SIDE))
+        for at, own in enumerate(each.signs)
+        if Transpose in map(type, each.factors[at : at + 2])
+    }
+    plain = all(set(each.signs) <= {"", "·"} for each in products)
+    spare = plain and ({"", "·"} - {sign}) <= for_matrices
+    allowed = not sign or evaluator.world.program.diagonals
+    return spare and allowed and bool(evaluator.reading(readings.SPARE_SIGN))
 
 
 def _one_source(first: Node, second: Node, evaluator: Evaluator) -> bool:
