@@ -1,5 +1,6 @@
 """symfc verify"""
 
+import gc
 import os
 import sys
 from collections.abc import Iterable, Iterator
@@ -55,6 +56,7 @@ def command(
     """
     if out is not None:
         report_format(out)
+    gc.set_threshold(50_000)  # a check keeps most of what it makes, so collecting frees little
     report = verify(paths, progress=_with_bar, **options)
     style = None if os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb" else _styled
     try:

@@ -34,25 +34,28 @@ def check(source: Source, outline: Outline) -> Findings:
     casting = Casting(list(dict.fromkeys(part.statement for part in parts)), gradients)
     scopes = scopes_of(parts, holds)
     choices = [choose(scope, outline, gradients, casting) for scope in scopes]
+    steps = {unread.span[0]: refusal(unread, page) for unread in page.refused}
+    steps |= _steps(scopes, [Explainer(page, words, choice) for choice in choices])
     judged = [choice.judged for choice in choices]
-    explainers = [Explainer(page, words, choice) for choice in choices]
+    assumed = [each for pair in judged for each in notes.assumptions(*pair)]
+    noted = [each for pair in judged for each in notes.disagreements(*pair)]
+    return Findings(
+        tuple(dict.fromkeys(assumed)),
+        tuple(steps[offset] for offset in sorted(steps)),
+        tuple(dict.fromkeys([*noted, *notes.unreached(judged)])),
+    )
+
+
+def _steps(scopes: list[Scope], explainers: list[Explainer]) -> dict[int, Step]:
+    """The steps of all scopes by their offsets. A gap in one scope casts doubt on the others."""
     found = [explainer.steps() for explainer in explainers]
     gaps = any(doubts.is_gap(step) for each in found for step in each.values())
-    steps = {unread.span[0]: refusal(unread, page) for unread in page.refused}
+    steps: dict[int, Step] = {}
     for scope, explainer, each in zip(scopes, explainers, found, strict=True):
         settled = _with_sequels(doubts.of_scope(each, explainer.bench.is_guessed, gaps), explainer)
         signs = {part.sign for part in scope.parts}
         steps |= {part.sign.start: step for part, step in settled.items() if part.sign in signs}
-    assumed = (each for pair in judged for each in notes.assumptions(*pair))
-    noted = [
-        *(each for pair in judged for each in notes.disagreements(*pair)),
-        *notes.unreached(judged),
-    ]
-    return Findings(
-        tuple(dict.fromkeys(assumed)),
-        tuple(steps[offset] for offset in sorted(steps)),
-        tuple(dict.fromkeys(noted)),
-    )
+    return steps
 
 
 def _with_sequels(steps: dict[Part, Step], explainer: Explainer) -> dict[Part, Step]:

@@ -12,7 +12,7 @@ from symfc.proof.bind.forward.program import Program
 from symfc.proof.bind.forward.roles import Unit
 from symfc.proof.bind.readings import Readings, Settings
 from symfc.proof.bind.terms import Call, Key
-from symfc.proof.judge.bench import Bench
+from symfc.proof.judge.bench import Bench, Rig
 from symfc.proof.judge.choosing import Judged
 from symfc.proof.judge.evaluating import functions
 from symfc.proof.judge.evaluating.evaluator import Evaluator
@@ -33,30 +33,27 @@ def assumptions(bench: Bench, settings: Settings) -> list[str]:
         rig = bench.rig(Readings(settings))
     except Undecided:
         return []
-    program = rig.program
     asked = {q: a for claim in claims for q, a in outcome_of(claim, bench, settings).asked.items()}
-    said = [
-        *program.assumptions,
-        *(question.answers[answer].says for question, answer in asked.items()),
-    ]
+    said = [*rig.program.assumptions, *(q.answers[answer].says for q, answer in asked.items())]
     if not bench.survey.vectors:
         said = [each for each in said if each != readings.LAYOUT.answers[0].says]
-    said += [
-        f"{spoken(name)} is any smooth function" for name in rig.unspecified if name != r"\sigma"
-    ]
+    return [each for each in (*said, *_supplied(rig, bench)) if each] if claims else []
+
+
+def _supplied(rig: Rig, bench: Bench) -> Iterator[str]:
+    """What the program has in the place of a function, a loss or a depth that is not given."""
+    program = rig.program
+    for name in rig.unspecified:
+        if name != r"\sigma":
+            yield f"{spoken(name)} is any smooth function"
     if program.opaque:
-        said.append("the loss is any smooth function of the output")
+        yield "the loss is any smooth function of the output"
     elif program.loss == completion.LOSS:
-        said.append(f"the loss is {bench.outline.loss}, averaged over the examples")
-    if any(
-        rule.source and rule.source.left != rule.left and rule.left.tags
-        for rule in program.rules.values()
-    ):
-        stages = max(program.roles.stages.values())
-        said += [f"a general layer stands for each of {stages} layers"] * any(
-            t.symbol for d in bench.scope.definitions for t in d.left.tags
-        )
-    return [each for each in said if each] if claims else []
+        yield f"the loss is {bench.outline.loss}, averaged over the examples"
+    general = any(tag.symbol for each in bench.scope.definitions for tag in each.left.tags)
+    rules = program.rules.values()
+    if general and any(r.source and r.source.left != r.left and r.left.tags for r in rules):
+        yield f"a general layer stands for each of {max(program.roles.stages.values())} layers"
 
 
 def disagreements(bench: Bench, settings: Settings) -> Iterator[str]:
@@ -79,11 +76,7 @@ def disagreements(bench: Bench, settings: Settings) -> Iterator[str]:
     try:
         for unit in units:
             yield from _of_layer(unit, unit.stage == stages, outline, evaluator)
-        if (
-            outline.loss
-            and program.loss not in (None, completion.LOSS)
-            and not _has_loss(program, outline, evaluator)
-        ):
+        if outline.loss and not _has_loss(program, outline, evaluator):
             yield f"the document's loss is not {outline.loss}, which the options name"
     except Undecided:
         return
@@ -99,32 +92,34 @@ def _of_layer(unit: Unit, last: bool, outline: Outline, evaluator: Evaluator) ->
             f"layer {unit.stage} of the document has {width} units, "
             f"but that of the layout has {layer.width}"
         )
-    if (
-        not name
-        or (layer and not layer.plain)
-        or len(program.roles.units) > max(u.stage for u in program.roles.units)
-    ):
-        return
-    before, after = (
-        evaluator.by_example(evaluator.whole(key)).data for key in (unit.sum, unit.output)
-    )
-    expected = (
-        functions.softmax(before, (-2, -1)) if name == SOFTMAX else functions.known(name)(before)
-    )
-    shifted = (
-        len(program.roles.needs[unit.output]) > 1 and unit.sum != unit.output and name != SOFTMAX
-    )
-    if not shifted and (expected.shape != after.shape or not np.allclose(expected, after)):
+    comparable = not layer or layer.plain
+    if name and comparable and _has_other_activation(unit, name, evaluator):
         yield (
             f"the activation of layer {unit.stage} in the document is not {name}, "
             "which the options name"
         )
 
 
+def _has_other_activation(unit: Unit, name: str, evaluator: Evaluator) -> bool:
+    """Only a whole layer is compared, and only if its output is made of its sum alone."""
+    roles = evaluator.world.program.roles
+    if len(roles.units) > max(each.stage for each in roles.units):
+        return False
+    if name != SOFTMAX and unit.sum != unit.output and len(roles.needs[unit.output]) > 1:
+        return False
+    before, after = (evaluator.by_example(evaluator.whole(k)).data for k in (unit.sum, unit.output))
+    expected = (
+        functions.softmax(before, (-2, -1)) if name == SOFTMAX else functions.known(name)(before)
+    )
+    return expected.shape != after.shape or not np.allclose(expected, after)
+
+
 def _has_loss(program: Program, outline: Outline, evaluator: Evaluator) -> bool:
-    """Whether the document's loss is that of the options, with their penalties."""
+    """Whether the document's loss is that of the options, or cannot be compared with it."""
     roles = program.roles
-    if len(roles.targets) != 1 or not roles.output or not program.loss or outline.l1 or outline.l2:
+    if not program.loss or program.loss == completion.LOSS or outline.l1 or outline.l2:
+        return True
+    if len(roles.targets) != 1 or not roles.output:
         return True
     each = completion.loss(roles.output, roles.targets[0], [], outline)[0].body
     assert isinstance(each, Call)

@@ -15,14 +15,18 @@ def origins(faulty: list[Claim], explainer: Explainer) -> dict[Claim, Claim]:
     found: dict[Claim, Claim] = {}
     for at, claim in enumerate(faulty):
         for earlier in reversed(faulty[max(0, at - LOOK_BACK) : at]):
-            if (
-                _repeats(claim, earlier, explainer)
-                or _uses_figure(claim, earlier)
-                or _same_slip(claim, earlier, explainer)
-            ):
+            if _follows(claim, earlier, explainer):
                 found[claim] = found.get(earlier, earlier)
                 break
     return found
+
+
+def _follows(claim: Claim, earlier: Claim, explainer: Explainer) -> bool:
+    return (
+        _uses_figure(claim, earlier)
+        or _same_slip(claim, earlier, explainer)
+        or _repeats(claim, earlier, explainer)
+    )
 
 
 def _repeats(claim: Claim, earlier: Claim, explainer: Explainer) -> bool:

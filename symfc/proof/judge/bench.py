@@ -18,7 +18,7 @@ from symfc.proof.bind.signs.scopes import Scope
 from symfc.proof.bind.terms import Call, Marked, Ref, free_tags
 from symfc.proof.judge.evaluating.running import run
 from symfc.proof.judge.evaluating.tensors import Tensor
-from symfc.proof.judge.evaluating.world import Setting, World
+from symfc.proof.judge.evaluating.world import Setting, World, counts_examples
 from symfc.proof.judge.pinning import run_as_given
 from symfc.proof.limits import Undecided
 from symfc.proof.parse import tree
@@ -27,6 +27,8 @@ _KINKS = ("relu", "max", "min", "abs", "where", "elu", "norm1")
 
 
 class Bench:
+    """`builder` makes the program: from the author's definitions, or as the usual network."""
+
     def __init__(
         self,
         scope: Scope,
@@ -92,12 +94,7 @@ class Rig:
             t.symbol in program.depth.names for r in survey.refs for t in r.tags
         )
         self.speaks_of_batch = survey.batched
-        self.counts_examples = any(
-            getattr(n, "example", None)
-            for r in program.rules.values()
-            if r.source
-            for n in r.body.walk()
-        )
+        self.counts_examples = counts_examples(program)
         marked = (n.operand for n in survey.nodes if isinstance(n, Marked) and n.mark == "d")
         self.under_d = {ref.key for ref in marked if isinstance(ref, Ref)}
         self.figures = Figures(bench.scope, program)
@@ -128,14 +125,22 @@ class Rig:
     @cached_property
     def trials(self) -> int:
         """One run refutes a smooth claim; with a kink, each side of it must be met."""
-        names = " ".join(node.name for node in self._nodes if isinstance(node, Call))
-        kinked = any(kink in names for kink in _KINKS) or any(
-            isinstance(n, tree.Relation) for n in self._nodes
-        )
         narrow = any(
             self.program.shapes[unit.sum] == (1, 1) for unit in self.program.roles.units[:1]
         )
-        return 1 if not kinked else 12 if narrow else 4
+        return 1 if not self._kinks else 12 if narrow else 4
+
+    @cached_property
+    def reach(self) -> float:
+        """The largest number at which a function has a kink, as the 6 of min(z, 6)."""
+        operands = (tree.unsigned(each) for kink in self._kinks for each in kink.children())
+        return max((float(n.text) for n in operands if isinstance(n, tree.Number)), default=0)
+
+    @cached_property
+    def _kinks(self) -> list[tree.Node]:
+        calls = (n for n in self._nodes if isinstance(n, Call))
+        named = [call for call in calls if any(kink in call.name for kink in _KINKS)]
+        return [*named, *(n for n in self._nodes if isinstance(n, tree.Relation))]
 
     @cached_property
     def classifies(self) -> bool:
@@ -146,6 +151,7 @@ class Rig:
         return logs and bool(self.program.roles.targets)
 
     def world(self, chosen: Readings, setting: Setting) -> World:
+        """The run in a setting, which the readings of σ and of the targets complete."""
         logistic = self._sigma and chosen[readings.LOGISTIC]
         targets = chosen[readings.TARGETS] if self.classifies else readings.ANY
         setting = setting._replace(logistic=logistic, targets=targets)

@@ -1,6 +1,7 @@
 """The two sides of a claim at one layer, and their trial on random values."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from symfc.proof.bind import customs, terms
@@ -45,22 +46,23 @@ class Sides:
     def _needs_batch(self, node: Node) -> bool:
         """A claim that shows no sign of a batch speaks of one example."""
         if isinstance(node, Ref):
-            size = node.key in self.program.batch_names or (
-                node.name in customs.BATCH_SIZES
-                and node.key not in self.program.sizes
-                and self.rig.counts_examples
-            )
-            extra = (
-                len(node.indices) == 2
-                and min(self.program.shapes.get(node.key, (2, 2))) == 1
-                and node.key in self.program.varying
-            )
+            stacked = node.stacked and self.rig.speaks_of_batch
             return (
-                bool(node.example) or (node.stacked and self.rig.speaks_of_batch) or size or extra
+                bool(node.example) or stacked or self._counts(node) or self._has_spare_index(node)
             )
         if isinstance(node, terms.Sum):
             return node.letter not in terms.free_letters(node.body) and self.rig.speaks_of_batch
         return isinstance(node, Call) and node.name == "batch size"
+
+    def _counts(self, ref: Ref) -> bool:
+        """Whether a name is the number of examples."""
+        customary = ref.name in customs.BATCH_SIZES and ref.key not in self.program.sizes
+        return ref.key in self.program.batch_names or (customary and self.rig.counts_examples)
+
+    def _has_spare_index(self, ref: Ref) -> bool:
+        """Whether a vector has a second index, which can only be the example's."""
+        is_vector = min(self.program.shapes.get(ref.key, (2, 2))) == 1
+        return len(ref.indices) == 2 and is_vector and ref.key in self.program.varying
 
     def evaluator(self, **changes: Any) -> Evaluator:
         """An evaluator on the run that these sides need, with some of its setting changed."""
@@ -126,19 +128,24 @@ class Sides:
             telling += bool(left.data.any()) or not self.right.has(Ref)
             if not outcome.holds or telling >= self._trials():
                 break
-        return outcome
+        return (outcome.holds and self._far_out()) or outcome
+
+    def _far_out(self) -> Outcome | None:
+        """A failure beyond a kink that ordinary values do not reach."""
+        for trial in range(self.rig.trials if self.rig.reach > 1 else 0):
+            with suppress(Undecided):  # values so large may overflow
+                outcome = self._trial(trial, stretch=2 * self.rig.reach)[1]
+                if not outcome.holds:
+                    return outcome
+        return None
 
     def _trials(self) -> int:
-        own = any(
-            isinstance(n, tree.Relation)
-            and n.has(Ref)
-            or (isinstance(n, Call) and n.name in ("relu", "max", "abs"))
-            for n in self.nodes
-        )
-        return max(self.rig.trials, 8 * (own and not self.program.roles.units))
+        """With no network, a claim's own kinks must be met on both sides."""
+        kinked = not self.program.roles.units and any(map(_has_kink, self.nodes))
+        return max(self.rig.trials, 8 * kinked)
 
-    def _trial(self, trial: int) -> tuple[Value, Outcome]:
-        evaluator = self.evaluator(trial=trial)
+    def _trial(self, trial: int, stretch: float = 1) -> tuple[Value, Outcome]:
+        evaluator = self.evaluator(trial=trial, stretch=stretch)
         left = evaluator.value(self.left)
         return left, self.compare(left, evaluator.value(self.right), evaluator)
 
@@ -162,3 +169,9 @@ class Sides:
             return not customs.is_capital(varied.name) and not varied.tags or bool(varied.indices)
         batch = program.batched or self.setting.batch
         return (learnt and batch) or (program.batched and bool(varied.indices or varied.example))
+
+
+def _has_kink(node: Node) -> bool:
+    if isinstance(node, Call):
+        return node.name in ("relu", "max", "abs")
+    return isinstance(node, tree.Relation) and node.has(Ref)

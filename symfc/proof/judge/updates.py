@@ -23,42 +23,46 @@ from symfc.proof.parse import tree
 from symfc.proof.parse.tree import Derivative, Node
 
 TRIALS = 4
+_UPHILL = Difference(-1, 1, uphill=True)
 
 
 def judge(sides: Sides, linker: Linker, bench: Bench) -> Outcome:
+    """An update, a step on its own, or an addition to a sum of gradients."""
     kind, left = sides.claim.kind, sides.left
     if kind == Kind.TOTAL:
         return _total(sides)
-    if (
-        not sides.right.has(Derivative)
-        and (numerals.has_figures(sides.right) or not sides.right.has(Ref))
-        and sides.rig.figures.any
-    ):
+    if _is_in_figures(sides):
         return _worked(sides)
-    step = (
-        _without(sides.right, left)
-        if kind == Kind.STEP and sides.claim.right.has(Marked)
-        else sides.right
-    )
     if kind == Kind.STEP and _turns_momentum(sides.claim.right):
-        return Outcome(Difference(-1, 1, uphill=True))
-    step = _change(step, left) if kind == Kind.UPDATE else step
+        return Outcome(_UPHILL)
     gradient = Derivative(linker.cost(), left, nabla=True)
-    multiple, fault = _fit(sides, step, gradient, left if _decays(sides) else None)
-    if fault:
-        return _unless_adaptive(sides, fault)
-    subtracted = kind == Kind.STEP and any(map(meanings.uses_step, bench.scope.claims))
-    uphill = subtracted and sides.chosen[readings.UPHILL_DELTA]
-    if multiple is None or (multiple > 0) == bool(uphill):
+    multiple, fault = _fit(sides, _step_of(sides), gradient, left if _decays(sides) else None)
+    return _unless_adaptive(sides, fault) if fault else _by_direction(multiple, sides, bench)
+
+
+def _is_in_figures(sides: Sides) -> bool:
+    right = sides.right
+    numeric = numerals.has_figures(right) or not right.has(Ref)
+    return numeric and sides.rig.figures.any and not right.has(Derivative)
+
+
+def _step_of(sides: Sides) -> Node:
+    """What a claim adds to its parameter, without a share of the step before."""
+    if sides.claim.kind == Kind.UPDATE:
+        return _change(sides.right, sides.left)
+    return _without(sides.right, sides.left) if sides.claim.right.has(Marked) else sides.right
+
+
+def _by_direction(multiple: float | None, sides: Sides, bench: Bench) -> Outcome:
+    """A multiple of the gradient must point downhill, unless it is left to be subtracted."""
+    is_step = sides.claim.kind == Kind.STEP
+    used = is_step and any(map(meanings.uses_step, bench.scope.claims))
+    subtracted = used and sides.chosen[readings.UPHILL_DELTA]
+    if multiple is None or (multiple > 0) == bool(subtracted):
         return Outcome(evidence=DOWNHILL)
-    if (
-        kind == Kind.STEP
-        and not subtracted
-        and not _has_rate(sides)
-        and sides.claim.sign.text != "∝"
-    ):
+    if is_step and not used and not _has_rate(sides) and sides.claim.sign.text != "∝":
         return Outcome(remark="this is the gradient itself, which an update must subtract")
-    return Outcome(Difference(-1, 1, uphill=True))
+    return Outcome(_UPHILL)
 
 
 def _turns_momentum(step: Node) -> bool:
@@ -127,18 +131,23 @@ def _fit(
     table = np.concatenate(rows)
     if np.abs(table[:, [0, 2]]).max() < noise(evaluator):  # a bias before batch norm
         return None, None
-    scale = np.maximum(np.abs(table).max(0), 1e-300)
-    table = table / scale
-    factors = np.linalg.lstsq(table[:, :2], table[:, 2], rcond=None)[0]
-    exact = np.abs(table[:, :2] @ factors - table[:, 2]).max() < 1e-6
-    shrinks = abs(factors[1]) < 1e-6 or -0.95 < factors[1] * scale[2] / scale[1] < 0
-    if exact and shrinks and abs(factors[0]) > 1e-9:
-        return float(factors[0]), None
+    if multiple := _multiple(table):
+        return multiple, None
     assert first
     wanted_entries, entries, letters, loose = first
     return 0, replace(
         described(wanted_entries, entries, np.abs(entries), letters, loose), step=True
     )
+
+
+def _multiple(table: np.ndarray) -> float | None:
+    """The c of step = c · gradient − d · weight with 0 ≤ d < 1, from columns of their entries."""
+    scale = np.maximum(np.abs(table).max(0), 1e-300)
+    parts, step = (table / scale)[:, :2], table[:, 2] / scale[2]
+    factors = np.linalg.lstsq(parts, step, rcond=None)[0]
+    exact = np.abs(parts @ factors - step).max() < 1e-6
+    shrinks = abs(factors[1]) < 1e-6 or -0.95 < factors[1] * scale[2] / scale[1] < 0
+    return float(factors[0]) if exact and shrinks and abs(factors[0]) > 1e-9 else None
 
 
 def _value(step: Node, sides: Sides, evaluator: Evaluator) -> Tensor:

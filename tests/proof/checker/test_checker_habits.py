@@ -133,6 +133,12 @@ HABITS = {
         ">",
         "<",
     ),
+    "a kink that ordinary values do not reach": (
+        r"$z = v x + c$, $h = \min(\max(0, z), 6)$, $E = \frac12 (h - t)^2$" + "\n\n",
+        r"$$\frac{\partial E}{\partial c} = (h - t) \, \mathbb{1}[z > 0] %s$$",
+        r"\, \mathbb{1}[z < 6]",
+        "",
+    ),
 }
 
 

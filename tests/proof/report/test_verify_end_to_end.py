@@ -51,6 +51,7 @@ def test_the_examples():
         ("$$z = W x$$", 3, "nothing to check"),
         ("Only words.", 3, "no formulas found"),
         (b"\xff\xfe", 2, "not UTF-8"),
+        (RIGHT.encode() + b"\0", 2, "standard input is a binary file"),
     ],
 )
 def test_exit_status_and_message(text, status, says):

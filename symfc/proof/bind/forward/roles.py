@@ -1,5 +1,6 @@
 """The part that each quantity plays: input, weight, target, pre-activation, output or loss."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -52,6 +53,7 @@ class Roles:
         self.leaves = list(
             dict.fromkeys(k for key in self.order for k in self.needs[key] if k not in rules)
         )
+        self._leaves_named = Counter(name for name, _ in self.leaves)
         self._computed = {(key[0], len(key[1])) for key in rules}
         nodes = [node for rule in rules.values() for node in rule.body.walk()]
         sizes = [
@@ -181,7 +183,7 @@ class Roles:
     def _input_score(self, factor: Node) -> int:
         if not isinstance(factor, Ref):
             return 0
-        layered = sum(key[0] == factor.name for key in self.leaves) > 1
+        layered = self._leaves_named[factor.name] > 1
         return (
             4 * (factor.key in self.inputs or factor.family in self._computed)
             + 3 * ((factor.base in customs.INPUTS) - (factor.base in customs.WEIGHTS))
@@ -221,9 +223,8 @@ class Roles:
                 follows = self.stages[later] == self.stages[key] and later not in self._scoring
                 if follows and not set(chain).isdisjoint(self.needs[later]):
                     chain.append(later)
-            used = [
-                k for k in chain if any(k in self.needs[u] and u not in chain for u in self.order)
-            ]
+            needed = {k for later in self.order if later not in chain for k in self.needs[later]}
+            used = [k for k in chain if k in needed]
             found.append(Unit(self.stages[key], key, (used or chain)[-1]))
         return sorted(found, key=lambda unit: unit.stage)
 

@@ -11,7 +11,7 @@ from symfc.proof.bind.claims.linking import FREE
 from symfc.proof.bind.forward.program import Program
 from symfc.proof.bind.forward.roles import base
 from symfc.proof.bind.statements import Given
-from symfc.proof.bind.terms import EXAMPLE, Key
+from symfc.proof.bind.terms import EXAMPLE, Key, Ref
 from symfc.proof.judge.evaluating import functions
 from symfc.proof.judge.evaluating.tensors import Tensor, number
 from symfc.proof.parse.tree import Node
@@ -28,6 +28,7 @@ class Setting(NamedTuple):
     steps: int = 0  # downhill, that the parameters have taken from those
     blurred: object = None  # the pinned quantity that is off by its last digit
     positive: bool = False  # for formulas that take the logarithm or the root of an input
+    stretch: float = 1  # of the inputs and biases, to reach a kink that lies far from 0
 
 
 class Tilt(NamedTuple):
@@ -74,39 +75,55 @@ class World:
 
 
 def random_leaf(key: Key, world: World) -> Tensor:
-    program, setting = world.program, world.setting
-    roles = program.roles
-    if key in program.batch_names:
-        return number(world.examples)
-    if key in program.sizes:
-        return number(program.sizes[key])
-    if key[0] in customs.BATCH_SIZES and not key[1] and roles.is_constant(key):
-        return number(world.examples if world.examples > 1 else _single(world))
-    constant = roles.is_constant(key) or (key not in roles.leaves and not key[0].startswith(FREE))
-    if constant and program.shapes.get(key, (1, 1)) == (1, 1) or key[0].startswith(FREE + "rate"):
-        seed = (key, setting.trial) if setting.given else (key,)  # so that a missing value shows
+    """The value of a name that has no formula. It depends on the name and the setting alone."""
+    program = world.program
+    if (size := _size(key, world)) is not None:
+        return number(size)
+    if _is_number(key, program):
+        seed = (key, world.setting.trial) if world.setting.given else (key,)  # a missing one shows
         return number(functions.generator(*seed).uniform(0.15, 0.45))
     shape = program.shapes.get(key, (1, 1))
     each = key in program.data and not (program.batched and program.examples in shape)
     letters, full = ((EXAMPLE,), (1, world.examples, *shape)) if each else ((), (1, *shape))
+    return Tensor(_entries(key, full, world), letters)
+
+
+def counts_examples(program: Program) -> bool:
+    """Whether the author's definitions give the examples a letter."""
+    bodies = (rule.body for rule in program.rules.values() if rule.source)
+    return any(ref.example for body in bodies for ref in body.find(Ref))
+
+
+def _size(key: Key, world: World) -> int | None:
+    """With one example, a letter such as m is 1 if examples are counted, and else any constant."""
+    program = world.program
+    if key in program.batch_names:
+        return world.examples
+    if key in program.sizes:
+        return program.sizes[key]
+    if key[0] in customs.BATCH_SIZES and not key[1] and program.roles.is_constant(key):
+        return world.examples if world.examples > 1 or counts_examples(program) else 11
+    return None
+
+
+def _is_number(key: Key, program: Program) -> bool:
+    """Whether a name is a rate, or another single number that is neither learnt nor data."""
+    if key[0].startswith(FREE + "rate"):
+        return True
+    stray = key not in program.roles.leaves and not key[0].startswith(FREE)
+    return (stray or program.roles.is_constant(key)) and program.shapes.get(key, (1, 1)) == (1, 1)
+
+
+def _entries(key: Key, shape: tuple[int, ...], world: World) -> np.ndarray:
+    """Entries that keep away from 0; weights are scaled so that no layer saturates."""
+    roles, setting = world.program.roles, world.setting
     random = functions.generator(key, setting.trial)
     if key in roles.targets:
-        return Tensor(_targets(random, full, world), letters)
-    scale = 1.6 / sqrt(max(shape)) if key in roles.weights else 0.9
-    drawn = random.uniform(0.15, 1.4, full) * scale
-    unsigned = setting.positive or base(key) in ("p", "P", r"\hat{y}") and not roles.weights
-    return Tensor(drawn / 1.5 if unsigned else drawn * random.choice((-1, 1), full), letters)
-
-
-def _single(world: World) -> float:
-    """With one example, a letter such as m is 1 if examples are counted, and else any constant."""
-    counted = any(
-        getattr(n, "example", None)
-        for r in world.program.rules.values()
-        if r.source
-        for n in r.body.walk()
-    )
-    return 1 if counted else 11
+        return _targets(random, shape, world)
+    scale = 1.6 / sqrt(max(shape[-2:])) if key in roles.weights else 0.9 * setting.stretch
+    drawn = random.uniform(0.15, 1.4, shape) * scale
+    probability = base(key) in ("p", "P", r"\hat{y}") and not roles.weights
+    return drawn / 1.5 if setting.positive or probability else drawn * random.choice((-1, 1), shape)
 
 
 def _targets(random: np.random.Generator, shape: tuple[int, ...], world: World) -> np.ndarray:
