@@ -87,7 +87,8 @@ class Editor:
         return [node for node in whole + inner if node in self.nodes]
 
     def nearby(self, *kinds: type) -> list[str]:
-        """The spellings of some such things in this scope, the nearest first."""
+        """Some such things of this scope, each as it is spelt nearest; the most local first."""
         nodes = [n for n in self.survey.nodes if isinstance(n, kinds) and n.span[0] < n.span[1]]
         nodes.sort(key=lambda node: abs(node.span[0] - self.span[0]))
-        return [self.text(node) for node in list(dict.fromkeys(nodes))[:MAX_NAMES]]
+        by_farthest_use = {node: node for node in reversed(nodes)}
+        return [self.text(node) for node in reversed(by_farthest_use.values())][:MAX_NAMES]
