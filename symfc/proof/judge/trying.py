@@ -22,6 +22,7 @@ from symfc.proof.wording import said
 
 MAX_LAYERS_TRIED = 24
 _NO_LAYER = "there is no layer for which all its symbols exist"
+_IN_WORDS = "only words say when each case applies; write the condition, such as z > 0"
 _LAST_ALONE = "this holds for the last layer alone, but is written for any"
 
 
@@ -77,10 +78,13 @@ class _Attempt:
         return next((member for member, outcome in tried if outcome.holds), None)
 
     def _branches(self, claim: Claim) -> Outcome:
-        """Where only words say when each case applies, each must hold somewhere."""
+        """Where only words say when each case applies, each must hold in some layer."""
         assert isinstance(claim.right, tree.Cases)
+        by_kink = self.rig.trials > 1 and not all(each.has(Ref) for each in claim.right.values)
         for branch in claim.right.values:
             outcome = self._everywhere(claim.with_right(branch), somewhere=True)
+            if by_kink and outcome.refuted:
+                raise Undecided(_IN_WORDS, claim.right.span)
             if not outcome.holds:
                 return outcome
         return Outcome(remark="each case holds for some of the units; which, only the words say")
