@@ -17,7 +17,7 @@ from symfc.proof.judge.choosing import Judged
 from symfc.proof.judge.evaluating import functions
 from symfc.proof.judge.evaluating.evaluator import Evaluator
 from symfc.proof.judge.evaluating.running import run
-from symfc.proof.judge.evaluating.tensors import Tensor
+from symfc.proof.judge.evaluating.tensors import Mismatch, Tensor
 from symfc.proof.judge.evaluating.world import Setting
 from symfc.proof.judge.voting import outcome_of
 from symfc.proof.limits import Undecided
@@ -78,7 +78,7 @@ def disagreements(bench: Bench, settings: Settings) -> Iterator[str]:
             yield from _of_layer(unit, unit.stage == stages, outline, evaluator)
         if outline.loss and not _has_loss(program, outline, evaluator):
             yield f"the document's loss is not {outline.loss}, which the options name"
-    except Undecided:
+    except (Undecided, Mismatch):
         return
 
 

@@ -15,7 +15,7 @@ from symfc.proof.bind.terms import Ref
 from symfc.proof.bind.worked.numerals import has_figures, unit
 from symfc.proof.judge.evaluating.evaluator import Evaluator
 from symfc.proof.judge.evaluating.functions import NUDGE
-from symfc.proof.judge.evaluating.tensors import Mismatch, Tensor, aligned, number
+from symfc.proof.judge.evaluating.tensors import Mismatch, Tensor, aligned, entrywise, number
 from symfc.proof.judge.sides import Sides
 from symfc.proof.limits import Undecided
 from symfc.proof.parse import tree
@@ -87,8 +87,8 @@ def _rounded_member(sides: Sides, left: Node, before: Node, evaluator: Evaluator
         return None
     if true.data.size != worked.data.size or min(worked.shape) > 1:
         return slack
-    off = abs(true.data.reshape(worked.data.shape) - worked.data)
-    return slack.holding(np.maximum(off, slack.data / 2))
+    off = worked.holding(abs(true.data.reshape(worked.data.shape) - worked.data))
+    return entrywise(np.maximum, off, slack.holding(slack.data / 2), None)
 
 
 def _rounded_inputs(sides: Sides, formula: Node, evaluator: Evaluator) -> Tensor | None:
@@ -112,5 +112,5 @@ def _rounded_inputs(sides: Sides, formula: Node, evaluator: Evaluator) -> Tensor
         if stated.shape == true.shape and np.all(abs(stated.data - true.data) <= allowed):
             written[name] = stated
     rounded = evaluator.within(replace(evaluator.world, written=written))
-    exact = evaluator.tensor(formula)
-    return exact.holding(abs(rounded.tensor(formula).data - exact.data))
+    values = rounded.tensor(formula), evaluator.tensor(formula)
+    return entrywise(lambda one, other: abs(one - other), *values, None)
