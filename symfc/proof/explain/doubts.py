@@ -57,6 +57,7 @@ def of_scope(steps: dict[Part, Step], guessed: bool, gaps: bool) -> dict[Part, S
     held = sum(step.verdict == Verdict.CORRECT for step in steps.values())
     failing = len({part.statement for part in unexplained})
     mostly = failing >= max(MAX_UNEXPLAINED, held)
+    gaps = gaps or len({p.statement for p in unexplained if steps[p].code == "range"}) > 1
     unsure = guessed and (gaps or held < SUPPORT * failing)
     message = _MOSTLY if mostly else _GUESSED if unsure else _PARTLY if gaps else None
     return steps | {part: _doubted(steps[part], message) for part in unexplained if message}

@@ -11,6 +11,8 @@ from symfc.proof.wording import figure, said, size
 def unexplained(outcome: Outcome) -> tuple[str, str]:
     """The code and the message of a step that no edit repairs."""
     match outcome.fault:
+        case Mismatch(how="index"):
+            return "range", "an index has two ranges, and no small edit repairs this step"
         case Mismatch():
             return "size", "the sizes do not fit, and no small edit repairs this step"
         case Difference(left, given=True):

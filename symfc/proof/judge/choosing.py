@@ -18,7 +18,7 @@ from symfc.proof.parse.tokens import Token
 from symfc.proof.parse.tree import Unreadable
 
 BROKEN = 0.25  # the share of doubtful claims at which the definitions may be set aside
-MISREAD = 3  # and their number, if all are refuted
+MISREAD = 2  # and their number, if all are refuted
 
 Outcomes = dict[Claim, Outcome]
 

@@ -24,6 +24,12 @@ $$z = W x + b, \quad a = g_{\text{ReLU}}(z), \quad E = \frac12 \parallel a - y \
 
 # The page, then a claim with a gap, what fills it rightly, and what wrongly.
 HABITS = {
+    "braces that a reader does not see": (
+        r"$$s_k = \sum_j{w_{kj} x_j + b_k}, \quad E = \frac12 \sum_k (s_k - t_k)^2$$",
+        r"$$\frac{\partial E}{\partial b_k} = %s (s_k - t_k)$$",
+        "",
+        "2",
+    ),
     "a softmax that is spelt out beside its name": (
         r"$$p = \text{softmax}(s) = \frac{e^{s_i}}{\sum_j e^{s_j}}$$"
         r"$$E = -\sum_i t_i \log p_i$$",

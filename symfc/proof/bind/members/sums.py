@@ -34,6 +34,13 @@ _ONES = Spread(Number("1"))
 def big_operator(node: tree.BigOperator, resolver: "Resolver") -> Node:
     """A Σ over indices as a `Sum`, and a Σ or a Π over layers as a `Loop`."""
     body = resolver.resolve(node.body)
+    if (
+        isinstance(node.body, Add)
+        and len(node.body.terms) == 2
+        and _ends_outside(body, sum_letters(node.lower))
+    ):
+        first, last = node.body.terms  # TeX shows no braces: Σ_j {w a + b} is read as printed
+        return Add((big_operator(node.having(body=first), resolver), resolver.resolve(last)))
     limits = node.lower.find(Relation) if node.lower else []
     letters = sum_letters(node.lower)
     start = next((tag_of(limit.right) for limit in limits if limit.sign == "="), None)
@@ -61,6 +68,12 @@ def _leaves_out_terms(limit: Relation, resolver: "Resolver") -> bool:
     other = tag_of(limit.right)
     indexed = other is not None and other.symbol in resolver.words.letters.indices | set("ijk")
     return limit.sign == "≠" or (indexed and limit.sign in "<>≤≥")
+
+
+def _ends_outside(body: Node, letters: list[str]) -> bool:
+    """Whether a sum is of a term with these letters, and of one without them."""
+    inside = [bool(set(letters) & set(free_letters(term))) for term in tree.terms_of(body)]
+    return inside == [True, False]
 
 
 def _zeroth_term(body: Node, letter: str, words: "Vocabulary") -> Node | None:

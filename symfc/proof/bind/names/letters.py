@@ -25,10 +25,15 @@ class Letters:
         self.indices: set[str] = self._indices()
         self.classes = self._classes()
         self.examples = self._upper_examples()
-        self.example_slots = self._lower_examples()
+        self._passing, self._example_slots = self._lower_examples()
 
     def is_layer(self, item: Item) -> bool:
         return item.kind == LETTER and item.text in self.layers[item.position]
+
+    def counts_examples(self, slot: Slot | None, letter: str) -> bool:
+        """Whether a subscript is an example's: in such a slot, and no letter of the weights."""
+        of_weights = any(letter in self._below[name] for name in customs.SURE_WEIGHTS)
+        return slot in self._example_slots and (letter in self._passing or not of_weights)
 
     def divides(self, item: Item) -> bool:
         """Whether a run is several letters (`jk`), and no word (`out`)."""
@@ -143,8 +148,8 @@ class Letters:
         found |= {i.text for u, i in above if u.base in data and i.bracket and i.text.islower()}
         return found - self.times
 
-    def _lower_examples(self) -> set[Slot]:
-        """The slots whose letter passes through a layer untouched by its weights."""
+    def _lower_examples(self) -> tuple[set[str], set[Slot]]:
+        """The letters that pass through a layer untouched by its weights, and their slots."""
         by_equation = defaultdict(list)
         for use in self._uses:
             by_equation[use.equation].append(use)
@@ -156,7 +161,7 @@ class Letters:
         letters -= {c for use in weights if use.forward for c in use.subscripts}
         slots = self._slots(letters)
         small = not any(slot[0] == "X" for slot in slots)
-        return {slot for slot in slots if small or not customs.is_capital(slot[0]) or slot[1] == 1}
+        return letters, {s for s in slots if small or not customs.is_capital(s[0]) or s[1] == 1}
 
 
 _WRITTEN = (LETTER, RUN, NUMBER)

@@ -127,7 +127,7 @@ def _sort_below(naming: Naming, items: list[Item], words: Vocabulary, span: Span
         elif letters.is_layer(item):
             naming.tags.append(Tag(item.text, item.offset))
             room = max(room - 1, 0)
-        elif slot in letters.example_slots or item.text in words.counts_examples(base):
+        elif letters.counts_examples(slot, item.text) or item.text in words.counts_examples(base):
             naming.example = item.text
         elif index and room and not labelled:
             naming.tags.append(Tag(item.text, item.offset))
