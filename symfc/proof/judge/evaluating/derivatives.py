@@ -41,8 +41,6 @@ def _worked_out(node: Derivative, evaluator: Evaluator) -> Value:
     if isinstance(node.bottom, Transpose):
         turned = derivative(replace(node, bottom=node.bottom.operand), evaluator)
         return turned.turned if isinstance(turned, Tensor) else turned
-    if isinstance(node.bottom, Cost):
-        node = replace(node, bottom=node.bottom.loss)
     if not isinstance(node.bottom, Ref):
         return _by_expression(node, evaluator)
     if node.top.has(Derivative) or evaluator.world.changed:
