@@ -23,6 +23,9 @@ class Piece(NamedTuple):
 
 def pieces(tokens: list[Token]) -> Iterator[Piece]:
     """The pieces of one formula, in order."""
+    if tokens and tokens[0].kind == BEGIN and tokens[0].text == "multline":
+        breaks = {at for at, token in outermost(tokens[1:-1]) if token.text == ROW}
+        tokens = [token for at, token in enumerate(tokens[1:-1]) if at not in breaks]
     tokens = _unwrapped(tokens)
     cuts = [(-1, FORMULA), *_cuts(tokens)]
     after: set[str] = set()

@@ -90,6 +90,8 @@ class Scanner:
             following = _BEGIN_OR_END.search(self.text, opener.end())
             return self.unclosed(opener, following.start() if following else len(self.text))
         name = opener["environment"].rstrip("\\*")
+        if name == "multline":  # it stays, since it says that its rows are one line
+            return Region(opener.start(), opener.start(), closer.end(), closer.end(), True)
         arguments = _ARGUMENTS if name in _WITH_ARGUMENTS else _PLACEMENT
         first = min(_matched(arguments, self.text, opener.end()), closer.start())
         return Region(opener.start(), first, closer.start(), closer.end(), name != "math")

@@ -24,6 +24,20 @@ $$z = W x + b, \quad a = g_{\text{ReLU}}(z), \quad E = \frac12 \parallel a - y \
 
 # The page, then a claim with a gap, what fills it rightly, and what wrongly.
 HABITS = {
+    "a product that goes on in the next row of a multline": (
+        LAYERS,
+        r"\begin{multline} \frac{\partial J}{\partial W^{(l)}} = \delta^{(l)} \\"
+        r" (a^{(%s)})^T \end{multline}",
+        "l-1",
+        "l",
+    ),
+    "one example's loss, and then the batch's": (
+        r"$$s = U x, \quad e = \frac12 \|s - t\|^2, \quad \frac{\partial e}{\partial s} = s - t$$"
+        r"$$S = U X, \quad J = \frac{1}{2n} \|S - T\|^2$$",
+        r"$$\frac{\partial J}{\partial U} = %s (S - T) X^T$$",
+        r"\frac1n",
+        "",
+    ),
     "braces that a reader does not see": (
         r"$$s_k = \sum_j{w_{kj} x_j + b_k}, \quad E = \frac12 \sum_k (s_k - t_k)^2$$",
         r"$$\frac{\partial E}{\partial b_k} = %s (s_k - t_k)$$",

@@ -158,7 +158,8 @@ class Shapes:
         if rank > 1 or (key in roles.weights and not rank and self.vectors):
             examples = key in roles.inputs and self.batched
             return self.vector(Dim(), self.batch) if examples else (Dim(), Dim())
-        if rank and key in roles.targets and self.batched and roles.output in self.of:
+        scripted = rank or ref.example
+        if scripted and key in roles.targets and self.batched and roles.output in self.of:
             return self.of[roles.output]
         if key in roles.inputs or (like is None and not roles.is_constant(key)):
             data = self.batched and (key in roles.inputs or not (rank or key in roles.weights))
