@@ -13,8 +13,7 @@ from symfc.proof.parse import tree
 from symfc.proof.parse.equations import Page
 
 WORK_PER_STEP = 160  # instances that the search for a repair may try
-WORK, WORK_PER_SIGN = 300, 20  # and in one scope; after that, a step gets a quarter as many
-
+PATIENCE = 2  # searches that may fail in one scope; after that, a step gets a fifth as many
 # The kinds of edit, the likeliest first.
 _OF_ARRAYS = (shapes.transposes, shapes.kinds_of_product, shapes.orders, shapes.whole_transpose)
 _OF_ANY_FORMULA = (
@@ -36,7 +35,7 @@ class Repairer:
     def __init__(self, page: Page, words: Vocabulary, judged: Judged) -> None:
         self.page, self.words, self.judged = page, words, judged
         self.found: dict[Claim, Edit] = {}
-        self._budget = judged.bench.work + WORK + WORK_PER_SIGN * len(judged.bench.scope.parts)
+        self._failures = 0
 
     def repair(self, claim: Claim, outcome: Outcome) -> Edit | None:
         bench = self.judged.bench
@@ -44,7 +43,7 @@ class Repairer:
         if claim.right != editor.member:
             return None
         tried: set[str] = set()
-        stop = bench.work + WORK_PER_STEP // (1 if bench.work < self._budget else 4)
+        stop = bench.work + WORK_PER_STEP // (1 if self._failures < PATIENCE else 5)
         for edit in _edits(editor):
             if bench.work > stop:
                 break
@@ -53,12 +52,15 @@ class Repairer:
                 self.found[claim] = edit
                 return edit
             tried.add(text)
+        self._failures += 1
         return None
 
     def _holds(self, claim: Claim, text: str) -> bool:
         """Whether a claim holds with this text as its right side, and still says something."""
         right = resolved(self.page.reparse(text), claim.left, self.words)
-        if right.has(tree.Unreadable) or right in (claim.left, claim.statement.members[0]):
+        lefts = {claim.left, claim.statement.members[0]}
+        circular = right in lefts or lefts & {*tree.factors_of(right)} - {*claim.right.walk()}
+        if right.has(tree.Unreadable) or circular:
             return False
         return self.judged.outcome(claim.with_right(right)).holds
 

@@ -13,8 +13,9 @@ from symfc.proof.limits import Undecided
 
 UPDATE = 0.45  # what an update counts: those of W and b together do not outvote the formula of δ
 MAX_CHANGES = 3  # of answers at once, to make one claim hold
+MAX_FAILING = 8  # claims for which another reading is sought in one round
 MAX_TRIES = 40  # for one claim
-WORK, WORK_PER_CLAIM = 300, 30  # instances that the search for a reading may try
+WORK, WORK_PER_CLAIM = 200, 20  # instances that the search for a reading may try
 
 
 def outcome_of(claim: Claim, bench: Bench, settings: Settings) -> Outcome:
@@ -64,7 +65,7 @@ def vote(bench: Bench) -> Settings:
     while bench.work < budget:
         failing = [claim for claim, held in zip(claims, highest[1], strict=True) if not held]
         before, tried = best, [best]
-        for claim in failing:
+        for claim in _one_of_each_equation(failing)[:MAX_FAILING]:
             for settings in _remedies(claim, bench, before, budget):
                 if settings not in tried:
                     tried.append(settings)
@@ -73,6 +74,12 @@ def vote(bench: Bench) -> Settings:
         if best is before:
             break
     return best
+
+
+def _one_of_each_equation(claims: list[Claim]) -> list[Claim]:
+    """The first claim of each equation, and only then the others."""
+    firsts = list({claim.statement: claim for claim in reversed(claims)}.values())[::-1]
+    return list(dict.fromkeys([*firsts, *claims]))
 
 
 def _cost(settings: Settings) -> float:
