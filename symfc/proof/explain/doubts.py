@@ -38,14 +38,14 @@ def of_claim(claim: Claim, outcome: Outcome, judged: Judged) -> Undecided | None
 def _open_options(claim: Claim, judged: Judged) -> list[tuple[str, str]]:
     """The activations that the page may have in mind where it names none."""
     rig, outline = judged.bench.rig(Readings(judged.settings)), judged.bench.outline
-    if not (rig.unspecified or claim.left.has(Call)):
-        return []
-    program = rig.program
-    wide = program.output_width > 1
+    unspecified = rig.unspecified or claim.left.has(Call)
     sloped = any(call.primes for call in claim.right.find(Call))
-    hidden = [] if sloped or outline.activation else [n for n in ACTIVATIONS if n != "identity"]
-    outputs = [SOFTMAX] if wide and not outline.output else []
-    return [("activation", name) for name in hidden] + [("output", name) for name in outputs]
+    curved = [] if sloped else [name for name in ACTIVATIONS if name != "identity"]
+    hidden = curved if unspecified and not outline.activation else []
+    outputs = ["identity", *curved[:2]] if rig.program.open_output else []
+    outputs += [SOFTMAX] if (unspecified or outputs) and rig.program.output_width > 1 else []
+    found = [("activation", name) for name in hidden]
+    return found + [("output", name) for name in outputs if not outline.output]
 
 
 def of_scope(steps: dict[Part, Step], guessed: bool, gaps: bool) -> dict[Part, Step]:

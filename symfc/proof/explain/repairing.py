@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from symfc.proof.bind.names.vocabulary import Vocabulary
+from symfc.proof.bind.readings import TARGETS
 from symfc.proof.bind.signs.stating import resolved
 from symfc.proof.bind.statements import Claim
 from symfc.proof.explain.edits import names, shapes, terms
@@ -62,7 +63,12 @@ class Repairer:
         circular = right in lefts or lefts & {*tree.factors_of(right)} - {*claim.right.walk()}
         if right.has(tree.Unreadable) or circular:
             return False
-        return self.judged.outcome(claim.with_right(right)).holds
+        edited = claim.with_right(right)
+        outcome = self.judged.outcome(edited)
+        if outcome.refuted and outcome.asked.get(TARGETS) == 0:  # no other step needed Σy = 1
+            classes = Judged(self.judged.bench, {**self.judged.settings, TARGETS: 1})
+            outcome = classes.outcome(edited)
+        return outcome.holds
 
 
 def _edits(editor: Editor) -> Iterator[Edit]:

@@ -1,7 +1,7 @@
 """Which wrong steps only carry an earlier mistake forward."""
 
 from symfc.proof.bind.statements import Claim
-from symfc.proof.bind.terms import Call, Ref
+from symfc.proof.bind.terms import Call, Ref, rewrite
 from symfc.proof.bind.worked import numerals
 from symfc.proof.explain.steps import Explainer
 from symfc.proof.parse import tree
@@ -24,6 +24,7 @@ def origins(faulty: list[Claim], explainer: Explainer) -> dict[Claim, Claim]:
 def _follows(claim: Claim, earlier: Claim, explainer: Explainer) -> bool:
     return (
         _uses_figure(claim, earlier)
+        or _works_from(claim, earlier, explainer)
         or _same_slip(claim, earlier, explainer)
         or _repeats(claim, earlier, explainer)
     )
@@ -39,6 +40,15 @@ def _uses_figure(claim: Claim, earlier: Claim) -> bool:
     return (
         isinstance(figure, Number) and numerals.has_figures(figure) and figure in claim.right.walk()
     )
+
+
+def _works_from(claim: Claim, earlier: Claim, explainer: Explainer) -> bool:
+    """Whether a figure is right for the formula before it, with an earlier wrong one put in."""
+    formula = claim.statement.members[claim.at - 1]
+    if claim.right.has(Ref) or earlier.right.has(Ref) or earlier.left not in formula.walk():
+        return False
+    worked = rewrite(formula, lambda node: earlier.right if node == earlier.left else node)
+    return explainer.agree(worked, claim)
 
 
 def _same_slip(claim: Claim, earlier: Claim, explainer: Explainer) -> bool:

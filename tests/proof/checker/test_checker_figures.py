@@ -192,3 +192,15 @@ def test_derivatives_flow_through_a_result_that_is_only_substituted(figure, verd
 def test_a_figure_is_not_held_against_a_rate_that_has_no_value():
     update = r"$$w^{new} = w - \eta \frac{\partial E}{\partial w} = 0.58$$"
     assert symfc.verify(text=GIVEN_LINE + update).steps[-1].verdict == "unchecked"
+
+
+def test_a_slip_is_counted_once_though_later_lines_only_name_its_result():
+    text = r"""
+$x = 3$, $v = 0.2$, $u = 2$, $t = 1$.
+$$s = v x = 0.6$$
+$$p = \tanh(s) = 0.5730$$
+$$q = u p = 1.1460$$
+$$E = (q - t)^2 = 0.0213$$
+"""
+    slip, *later = (step for step in symfc.verify(text=text).steps if step.verdict == "wrong")
+    assert [step.follows for step in later] == [slip.place] * 2

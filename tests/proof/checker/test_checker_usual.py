@@ -132,6 +132,38 @@ def test_leaving_definitions_out_changes_no_verdict(missing, slip):
     assert set(found) == {"correct"}
 
 
+UNLINKED = r"""
+$$s_k = \sum_j w_{kj} x_j, \quad E = \frac12 \sum_k (t_k - o_k)^2$$
+$$\frac{\partial E}{\partial s_k} = (o_k - t_k) %s$$
+"""
+
+
+def test_an_output_that_is_never_defined_is_that_of_the_options():
+    assert verdicts(UNLINKED % "o_k (1 - o_k)", output="sigmoid")[-1] == "correct"
+    assert verdicts(UNLINKED % "", output="sigmoid")[-1] == "wrong"
+
+
+def test_without_options_such_an_output_is_said_to_be_linear():
+    assert any("linear" in each for each in symfc.verify(text=UNLINKED % "").files[0].assumptions)
+    step = symfc.verify(text=UNLINKED % "o_k (1 - o_k)").steps[-1]
+    assert step.verdict == "unchecked"
+    assert "--output sigmoid" in step.message
+
+
+def test_an_undefined_h_before_a_bracket_is_no_function():
+    claim = r"$$\frac{\partial h_q}{\partial u_q} = h_q (1 - h_q)$$"
+    page = LETTERS.replace("and $h_q = f(u_q)$", "")
+    assert verdicts(page + claim, activation="sigmoid")[-1] == "correct"
+
+
+def test_a_repair_may_need_targets_that_sum_to_one():
+    text = r"""
+$$p = \text{softmax}(s), \quad E = -\sum_i t_i \log p_i$$
+$$\frac{\partial E}{\partial s} = t - p$$
+"""
+    assert symfc.verify(text=text).steps[-1].code == "sign"
+
+
 def test_l_may_count_the_examples():
     text = r"""
 $$\hat y = w \cdot x, \quad E = \frac{1}{2L} \sum_{l=1}^L (\hat y^{(l)} - y^{(l)})^2$$

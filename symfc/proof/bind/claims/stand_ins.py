@@ -60,6 +60,7 @@ def _is_input(ref: Ref, program: Program) -> bool:
     if not ref.tags:
         return ref.name in ("x", "X") and len(roles.inputs) == 1
     entering = ref.base in customs.ACTIVATIONS and ref.key[1] == (program.depth.first,)
+    entering = entering and ref.name not in program.levels.lettered
     return entering and len(roles.inputs) == 1 and all(u.sum[0] != ref.name for u in roles.units)
 
 

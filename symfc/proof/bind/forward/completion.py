@@ -13,10 +13,12 @@ from symfc.proof.bind.forward.tidying import rename_all
 from symfc.proof.bind.terms import EXAMPLE, Call, Key, Power, Reduce, Ref, ref_to, rewrite
 from symfc.proof.parse import spelling, tree
 from symfc.proof.parse.tree import Add, Node, Number
+from symfc.proof.wording import spoken_key
 
 EXAMPLE_LOSS: Key = ("the loss of one example", ())
 LOSS: Key = ("the loss", ())
 LOSS_OF_UNITS: Key = ("the loss of all units", ())
+OUTPUT = "the output"  # and its activation, where only the options can say what that is
 OPAQUE = "any loss"
 OPTION = "option "  # begins the name of an activation that the options give
 _OUTPUT_UNDER = {"cross-entropy": SOFTMAX, "binary-cross-entropy": "sigmoid"}
@@ -31,18 +33,28 @@ def join_loss(program: Program, survey: Survey, outline: Outline) -> bool:
         k for k in roles.leaves if roles.loss in roles.below([k]) and base(k) in customs.OUTPUTS
     ]
     loose.sort(key=lambda key: (base(key) in ("y", "Y"), key[0] not in survey.bottoms))
-    if loose and roles.output:
-        program.aliases[loose[0]] = roles.output
-        rename_all(
-            program.rules, {loose[0]: roles.output}, single=customs.is_capital(roles.output[0])
-        )
-    return bool(loose)
+    if not loose or not roles.output:
+        return False
+    program.open_output = roles.output == roles.units[-1].sum
+    if program.open_output and _output_of(outline) not in (None, "identity"):
+        program.rules[loose[0]] = Rule(ref_to(loose[0]), Call(OUTPUT, (ref_to(roles.output),)))
+        return True
+    linear = f"{spoken_key(loose[0])} is {spoken_key(roles.output)}: the output layer is linear"
+    program.assumptions += [linear] * program.open_output
+    program.aliases[loose[0]] = roles.output
+    rename_all(program.rules, {loose[0]: roles.output}, single=customs.is_capital(roles.output[0]))
+    return True
+
+
+def _output_of(outline: Outline) -> str | None:
+    """The output's activation, as the options give it or their loss implies it."""
+    return outline.output or _OUTPUT_UNDER.get(outline.loss or "")
 
 
 def add_output(program: Program, survey: Survey, outline: Outline) -> bool:
     """The activation that the options put after a last weighted sum."""
     roles = program.roles
-    function = outline.output or _OUTPUT_UNDER.get(outline.loss or "")
+    function = _output_of(outline)
     if (
         roles.loss
         or not roles.units
@@ -50,8 +62,8 @@ def add_output(program: Program, survey: Survey, outline: Outline) -> bool:
         or function in (None, "identity")
     ):
         return False
-    left = Ref("the output")
-    program.rules[left.key] = Rule(left, Call("the output", (ref_to(roles.units[-1].sum),)))
+    left = Ref(OUTPUT)
+    program.rules[left.key] = Rule(left, Call(OUTPUT, (ref_to(roles.units[-1].sum),)))
     return True
 
 
@@ -67,7 +79,7 @@ def apply_options(program: Program, survey: Survey, outline: Outline) -> bool:
                 outline.layers[stage - 1].activation if 0 < stage <= len(outline.layers) else None
             )
             if stage >= last:
-                given = outline.output or _OUTPUT_UNDER.get(outline.loss or "")
+                given = _output_of(outline)
             given = given or (
                 outline.activation if stage < last or call.name in hidden or last == 1 else None
             )

@@ -23,6 +23,7 @@ class Program:
     functions: dict[Key, Node] = field(default_factory=dict)  # the author's own, by name and layer
     loss: Key | None = None
     opaque: bool = False  # the loss is any smooth function
+    open_output: bool = False  # the page does not say what the last layer applies
     columns: bool = True  # vectors are columns, and so are the examples of a batch
     batched: bool = False  # the input is a matrix of examples
     diagonals: bool = False  # σ′(z) may be a diagonal matrix

@@ -237,7 +237,7 @@ class Resolver:
         indicator = len(bracket.items) == 1 and isinstance(bracket.items[0], tree.Relation)
         if indicator and (head == ONE or (named and named[0].name in (*_ONES, "I", r"\delta"))):
             return self.resolve(bracket)
-        if not named:
+        if not named or bracket.items == (tree.Add((ONE, tree.Negative(head))),):  # h(1 − h)
             return None
         base, words = named[0].name, self.words
         if head == Symbol("d") and not words.is_defined("d"):

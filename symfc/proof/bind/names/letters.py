@@ -31,9 +31,11 @@ class Letters:
         return item.kind == LETTER and item.text in self.layers[item.position]
 
     def counts_examples(self, slot: Slot | None, letter: str) -> bool:
-        """Whether a subscript is an example's: in such a slot, and no letter of the weights."""
+        """Whether a subscript is an example's. Alone, a letter of the weights is a unit's."""
+        if slot is None or slot not in self._example_slots:
+            return False
         of_weights = any(letter in self._below[name] for name in customs.SURE_WEIGHTS)
-        return slot in self._example_slots and (letter in self._passing or not of_weights)
+        return letter in self._passing or slot[1] > 1 or not of_weights
 
     def divides(self, item: Item) -> bool:
         """Whether a run is several letters (`jk`), and no word (`out`)."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from symfc.network import Layer
 from symfc.network.catalogue import NORM_EPSILON, SOFTMAX
 from symfc.proof.bind import customs, readings
+from symfc.proof.bind.forward.completion import OUTPUT
 from symfc.proof.bind.forward.levels import LEVEL
 from symfc.proof.bind.forward.roles import bare
 from symfc.proof.bind.forward.rules import Rule
@@ -86,8 +87,7 @@ def activation_at(number: int, definitions: list[Definition], placing: Placing, 
     If the options have `told` the output's, no other layer's is taken for it.
     """
     casting, last = placing.casting, number == placing.depth.last
-    linear = any(casting.roles.get(name) == Role.SUM for name in casting.scored)
-    if last and linear:
+    if last and _is_linear(casting):
         return argument(0)
     found = [
         (_fit(each, number, placing), at, formula)
@@ -97,10 +97,22 @@ def activation_at(number: int, definitions: list[Definition], placing: Placing, 
     usable = [
         each for each in found if each[0] > (last and told) and (last or not _is_for_outputs(each))
     ]
-    other = Call("the output", (argument(0),)) if last and told else _unspecified(casting)
+    other = Call(OUTPUT, (argument(0),)) if last and told else _unspecified(casting)
     formula = max(usable, key=lambda each: each[:2])[2] if usable else other
     tagged = isinstance(formula, Call) and formula.tags
     return formula.having(tags=(Tag("", number),)) if tagged else formula
+
+
+def leaves_output_open(definitions: list[Definition], placing: Placing) -> bool:
+    """Whether no definition says what the last layer applies, but by analogy."""
+    casting, last = placing.casting, placing.depth.last
+    defined = (each for each in definitions if _formula(each, casting) is not None)
+    return not _is_linear(casting) and all(_fit(each, last, placing) < 2 for each in defined)
+
+
+def _is_linear(casting: Casting) -> bool:
+    """Whether the loss is made of a weighted sum itself."""
+    return any(casting.roles.get(name) == Role.SUM for name in casting.scored)
 
 
 def _is_for_outputs(found: tuple[int, int, Node]) -> bool:

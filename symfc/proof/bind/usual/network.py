@@ -22,7 +22,14 @@ from symfc.proof.bind.statements import Claim, Definition, Part
 from symfc.proof.bind.terms import Key, Ref, free_tags, rewrite
 from symfc.proof.bind.usual.casting import Casting
 from symfc.proof.bind.usual.clues import Role
-from symfc.proof.bind.usual.layers import NAMES, Plan, activation_at, layer_rules, mask_of
+from symfc.proof.bind.usual.layers import (
+    NAMES,
+    Plan,
+    activation_at,
+    layer_rules,
+    leaves_output_open,
+    mask_of,
+)
 from symfc.proof.bind.usual.lettering import Lettering, named_layers
 from symfc.proof.bind.usual.placing import Placing
 from symfc.proof.bind.usual.recognising import affine_in
@@ -76,6 +83,7 @@ class UsualNetwork:
         varied = survey.bottoms | {name for role, name in NAMES.items() if role != Role.TARGET}
         program = Program(Roles(rules, survey.tops, varied), depth, placing, aliases)
         program.assumptions.append(_ASSUMPTION[bool(self.premises)])
+        program.open_output = leaves_output_open(self.definitions, placing)
         building.complete(program, survey, outline)
         give_sizes(program, survey, outline, self._form(survey, outline))
         return program

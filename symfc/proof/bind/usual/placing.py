@@ -83,6 +83,10 @@ class Placing:
         uses = [ref for ref in casting.refs if ref.name == name]
         if casting.roles[name] != Role.ACTIVATION:
             return range(depth.first + 1, depth.last + 1)
+        homes = [self.home.get(letter) for ref in uses for letter in ref.letters]
+        if homes and None not in homes and all(ref.letters and not ref.tags for ref in uses):
+            levels = [level for level in homes if level is not None]  # h_j is never the input
+            return range(min(levels), depth.last + 1)
         if any(ref.tags or ref.indices for ref in uses) or self.pinned.get(name) is not None:
             return range(depth.first, depth.last + 1)
         ends = {at for each, at in self.pinned.items() if casting.roles[each] == Role.ACTIVATION}
