@@ -68,7 +68,7 @@ class Repairer:
         if outcome.refuted and outcome.asked.get(TARGETS) == 0:  # no other step needed Σy = 1
             classes = Judged(self.judged.bench, {**self.judged.settings, TARGETS: 1})
             outcome = classes.outcome(edited)
-        return outcome.holds
+        return outcome.holds and not outcome.displaced
 
 
 def _edits(editor: Editor) -> Iterator[Edit]:

@@ -34,6 +34,7 @@ class Outcome:
     fault: Difference | Mismatch | Absent | Undecided | None = None
     remark: str = ""
     evidence: str = RANDOM
+    displaced: bool = False  # it holds only with a letter in another layer than its usual one
     layers: Values = field(default_factory=dict)  # at which it fails
     reached: set[Key] = field(default_factory=set)  # the quantities whose gradient it works out
     asked: dict[Question, int] = field(default_factory=dict)

@@ -143,7 +143,8 @@ class _Attempt:
                 continue
             outcome = self._at(claim, members, each, several=len(choices) > 1)
             if outcome.holds:
-                return replace(outcome, remark=outcome.remark or self._levels(each, strangers))
+                remark = outcome.remark or self._levels(each, strangers)
+                return replace(outcome, remark=remark, displaced=strangers > 0)
             if first is None or _weight(outcome) > _weight(first):
                 first = outcome
             settled |= outcome.refuted and not strangers

@@ -164,6 +164,14 @@ $$\frac{\partial E}{\partial s} = t - p$$
     assert symfc.verify(text=text).steps[-1].code == "sign"
 
 
+def test_a_repair_keeps_each_letter_in_its_layer():
+    claim = r"$$\frac{\partial u_q}{\partial v_{qp}} = h_q$$"
+    step = symfc.verify(text=LETTERS.replace("v_{qp}", "w_{qp}") + claim.replace("v_", "w_")).steps[
+        -1
+    ]
+    assert step.repair.endswith("x_p")
+
+
 def test_l_may_count_the_examples():
     text = r"""
 $$\hat y = w \cdot x, \quad E = \frac{1}{2L} \sum_{l=1}^L (\hat y^{(l)} - y^{(l)})^2$$
