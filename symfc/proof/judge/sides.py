@@ -86,7 +86,13 @@ class Sides:
 
     def _moving(self) -> tuple[Key, ...]:
         """What a differential moves: the leaves that the document writes under a d."""
-        return tuple(key for key in self.program.roles.leaves if key in self.rig.under_d)
+        written = {self.program.aliases.get(key, key) for key in self.rig.under_d}
+        moving = tuple(key for key in self.program.roles.leaves if key in written)
+        differentials = (node for node in self.nodes if isinstance(node, Differential))
+        differentiated = (ref.key for each in differentials for ref in each.find(Ref))
+        if self.program.roles.below(list(moving)).isdisjoint(differentiated):
+            raise Undecided("nothing that this differential depends on varies", code="undefined")
+        return moving
 
     def is_vacuous(self) -> bool:
         """Whether the left side differentiates by something that its top does not depend on."""

@@ -172,6 +172,14 @@ def test_a_repair_keeps_each_letter_in_its_layer():
     assert step.repair.endswith("x_p")
 
 
+def test_differentials_in_which_nothing_varies_bear_nothing_out():
+    text = r"""
+$$U_1 = V_1 X, \quad H_1 = \tanh(U_1), \quad U_2 = V_2 H_1$$
+$$dU_1 = V_2^T dU_2 \odot \tanh(U_1)$$
+"""
+    assert verdicts(text)[-1] == "wrong"
+
+
 def test_l_may_count_the_examples():
     text = r"""
 $$\hat y = w \cdot x, \quad E = \frac{1}{2L} \sum_{l=1}^L (\hat y^{(l)} - y^{(l)})^2$$
