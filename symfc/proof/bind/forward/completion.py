@@ -33,7 +33,8 @@ def join_loss(program: Program, survey: Survey, outline: Outline) -> bool:
         k for k in roles.leaves if roles.loss in roles.below([k]) and base(k) in customs.OUTPUTS
     ]
     loose.sort(key=lambda key: (base(key) in ("y", "Y"), key[0] not in survey.bottoms))
-    if not loose or not roles.output:
+    unread = [key for key, rule in program.rules.items() if rule.body.has(tree.Unreadable)]
+    if not loose or not roles.output or roles.loss in roles.below(unread):
         return False
     program.open_output = roles.output == roles.units[-1].sum
     if program.open_output and _output_of(outline) not in (None, "identity"):
