@@ -12,8 +12,9 @@ from symfc.proof.judge.evaluating.evaluator import Evaluator, evaluate
 from symfc.proof.judge.evaluating.functions import NUDGE
 from symfc.proof.judge.evaluating.jacobians import Jacobian, Value, in_layout
 from symfc.proof.judge.evaluating.tensors import Tensor, aligned, number
+from symfc.proof.judge.evaluating.world import World
 from symfc.proof.limits import Undecided
-from symfc.proof.parse.tree import Derivative, Node
+from symfc.proof.parse.tree import Derivative, Node, Span
 from symfc.proof.wording import spoken_key
 
 _LARGEST_SLOPE = 1e20
@@ -47,27 +48,24 @@ def _worked_out(node: Derivative, evaluator: Evaluator) -> Value:
         raise Undecided("second derivatives are not checked", node.span)
     bottom = evaluator.whole(node.bottom.key)
     rerun = running.nudged(evaluator.world, node.bottom.key, bottom, _direct(node, evaluator))
-    if isinstance(node.top, Cost) and node.top.loss.find(Ref)[0].key not in rerun.changed:
-        name = spoken_key(node.bottom.key)
-        raise Undecided(
-            f"as it is defined, the loss does not depend on {name}", node.span, "undefined"
-        )
-    roles, loss = evaluator.world.program.roles, evaluator.world.program.loss
-    if (
-        isinstance(node.top, Ref)
-        and node.top.key not in rerun.changed
-        and loss
-        and loss not in roles.below([node.bottom.key])
-    ):
-        name = spoken_key(node.bottom.key)
-        raise Undecided(f"as it is defined, nothing depends on {name}", node.span, "undefined")
     top = evaluator.within(rerun).tensor(node.top)
+    _require_dependence(node.top, node.bottom.key, rerun, node.span)
     if np.abs(np.imag(top.data)).max() > _LARGEST_SLOPE * NUDGE:  # the log or root of a negative
         raise Undecided("its value is not a finite number", code="not-finite")
     numbers = evaluator.select(running.entry_numbers(bottom), node.bottom)
     if isinstance(node.top, Cost):
         top = _of_the_batch(top, node, evaluator)
     return _oriented(_gathered(top, numbers, bottom.data[0].size), node, evaluator)
+
+
+def _require_dependence(top: Node, bottom: Key, rerun: World, span: Span) -> None:
+    """A derivative that is 0 only because the definitions are not joined up says nothing."""
+    loss, name = rerun.program.loss, spoken_key(bottom)
+    if isinstance(top, Cost) and top.loss.find(Ref)[0].key not in rerun.changed:
+        raise Undecided(f"as it is defined, the loss does not depend on {name}", span, "undefined")
+    apart = loss and loss not in rerun.program.roles.below([bottom])
+    if isinstance(top, Ref) and top.key not in rerun.changed and apart:
+        raise Undecided(f"as it is defined, nothing depends on {name}", span, "undefined")
 
 
 def _direct(node: Derivative, evaluator: Evaluator) -> Key | None:
