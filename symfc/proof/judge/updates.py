@@ -6,38 +6,49 @@ import numpy as np
 
 from symfc.proof.bind import customs, readings
 from symfc.proof.bind.claims import meanings
-from symfc.proof.bind.claims.linking import Linker
+from symfc.proof.bind.claims.linking import FREE, Linker
+from symfc.proof.bind.signs import updating
 from symfc.proof.bind.statements import Kind
-from symfc.proof.bind.terms import Call, Marked, Ref, free_letters, rewrite
+from symfc.proof.bind.terms import Call, Key, Ref, free_letters, rewrite
 from symfc.proof.bind.worked import numerals
 from symfc.proof.judge import figures
 from symfc.proof.judge.bench import Bench
 from symfc.proof.judge.comparing import described, noise, same_size
 from symfc.proof.judge.evaluating import running
 from symfc.proof.judge.evaluating.evaluator import Evaluator
-from symfc.proof.judge.evaluating.tensors import Tensor
+from symfc.proof.judge.evaluating.tensors import Tensor, number
 from symfc.proof.judge.outcomes import DOWNHILL, Difference, Outcome
 from symfc.proof.judge.sides import Sides
 from symfc.proof.limits import Undecided
 from symfc.proof.parse import tree
 from symfc.proof.parse.tree import Derivative, Node
 
-TRIALS = 4
+TRIALS = 5
+SMALL_RATE = 1e-4
 _UPHILL = Difference(-1, 1, uphill=True)
+_ADDS = "adds a multiple of the gradient, on random values"
+_UNKNOWN = "nothing defines this term of the update, and it does not have the form of a momentum"
 
 
 def judge(sides: Sides, linker: Linker, bench: Bench) -> Outcome:
     """An update, a step on its own, or an addition to a sum of gradients."""
     kind, left = sides.claim.kind, sides.left
-    if kind == Kind.TOTAL:
-        return _total(sides)
-    if _is_in_figures(sides):
+    if kind != Kind.TOTAL and _is_in_figures(sides):
         return _worked(sides)
-    if kind == Kind.STEP and _turns_momentum(sides.claim.right):
+    step = _step_of(sides)
+    if _turns_momentum(sides):
         return Outcome(_UPHILL)
+    if kind == Kind.TOTAL:
+        return _total(step, sides)
     gradient = Derivative(linker.cost(), left, nabla=True)
-    multiple, fault = _fit(sides, _step_of(sides), gradient, left if _decays(sides) else None)
-    return _unless_adaptive(sides, fault) if fault else _by_direction(multiple, sides, bench)
+    weight = left if _decays(sides) else None
+    multiple, fault = _fit(sides, step, gradient, weight)
+    if fault:
+        return _unless_adaptive(sides, fault)
+    at_small_rates = (_fit(sides, step, gradient, weight, rate)[0] for rate in _rates(step, sides))
+    if multiple and any(other and other * multiple < 0 for other in at_small_rates):
+        return Outcome(_UPHILL)
+    return _by_direction(multiple, sides, bench)
 
 
 def _is_in_figures(sides: Sides) -> bool:
@@ -47,10 +58,33 @@ def _is_in_figures(sides: Sides) -> bool:
 
 
 def _step_of(sides: Sides) -> Node:
-    """What a claim adds to its parameter, without a share of the step before."""
-    if sides.claim.kind == Kind.UPDATE:
-        return _change(sides.right, sides.left)
-    return _without(sides.right, sides.left) if sides.claim.right.has(Marked) else sides.right
+    """What a claim adds to its left side, without a share of the step before."""
+    claim, terms = sides.claim, tree.terms_of(sides.right)
+    linked = {term.span for term in terms}
+    for term in tree.terms_of(claim.right):
+        if len(terms) > 1 and term.span not in linked and not updating.has_velocity(term):
+            raise Undecided(_UNKNOWN, term.span, "undefined")
+    momentum = {term.span for term in updating.momentum(claim)}
+    kept = [term for term in terms if term.span not in momentum] or list(terms)
+    if claim.kind == Kind.UPDATE and sides.left in kept and len(kept) > 1:
+        kept.remove(sides.left)  # subtracting it would lose digits
+    elif claim.kind == Kind.UPDATE:
+        kept.append(tree.Negative(sides.left))
+    return tree.Add(tuple(kept))
+
+
+def _turns_momentum(sides: Sides) -> bool:
+    """Whether a share of the step before is taken backwards: Δw = −η g − α Δw."""
+    shares = updating.momentum(sides.claim)
+    subtracts = shares and sides.claim.kind == Kind.UPDATE and sides.chosen[readings.UPHILL_DELTA]
+    return any(isinstance(share, tree.Negative) != subtracts for share in shares)
+
+
+def _rates(step: Node, sides: Sides) -> list[Key]:
+    """The rates of a step, if it has several terms whose sum they could turn round."""
+    refs = step.find(Ref) if any(len(each.terms) > 1 for each in step.find(tree.Add)) else ()
+    named = (r.key for r in refs if r.base in customs.RATES or r.name.startswith(FREE + "rate"))
+    return [key for key in dict.fromkeys(named) if key not in sides.program.roles.leaves]
 
 
 def _by_direction(multiple: float | None, sides: Sides, bench: Bench) -> Outcome:
@@ -65,42 +99,11 @@ def _by_direction(multiple: float | None, sides: Sides, bench: Bench) -> Outcome
     return Outcome(_UPHILL)
 
 
-def _turns_momentum(step: Node) -> bool:
-    """Whether a step subtracts a share of the step before: Δw = −η g − α Δw."""
-    terms = tree.terms_of(step)
-    lasts = (tree.factors_of(t.operand)[-1] for t in terms if isinstance(t, tree.Negative))
-    return len(terms) > 1 and any(isinstance(f, Marked) and f.mark == "Δ" for f in lasts)
-
-
-def _change(new: Node, old: Node) -> Node:
-    """new − old, with no loss of digits where the old value is a term of the new."""
-    terms = list(tree.terms_of(new))
-    if old in terms and len(terms) > 1:
-        terms.remove(old)
-        return tree.Add(tuple(terms))
-    return tree.Add((new, tree.Negative(old)))
-
-
 def _has_rate(sides: Sides) -> bool:
     members = sides.claim.statement.members
     return any(
         ref.base in customs.RATES for member in members for ref in member.find(Ref)
     ) or sides.claim.right.has(tree.Number)
-
-
-def _without(step: Node, parameter: Node) -> Node:
-    """A step without its momentum: the term that holds the step before."""
-    terms = tree.terms_of(step)
-    former = [
-        t
-        for t in terms[1:] + terms[:1]
-        if any(d.nabla and d.bottom == parameter for d in t.find(Derivative))
-    ]
-    return (
-        tree.Add(tuple(t for t in terms if t is not former[0]))
-        if former and len(terms) > 1
-        else step
-    )
 
 
 def _decays(sides: Sides) -> bool:
@@ -111,15 +114,16 @@ def _decays(sides: Sides) -> bool:
 
 
 def _fit(
-    sides: Sides, step: Node, gradient: Node, weight: Node | None
+    sides: Sides, step: Node, gradient: Node, weight: Node | None, small: Key | None = None
 ) -> tuple[float | None, Difference | None]:
-    """The multiple of the gradient that a step is, or where it is none."""
+    """The multiple of the gradient that a step is, or where it is none. One rate may be `small`."""
     averaged = any(ref.key in sides.program.batch_names for ref in step.find(Ref))
     if not averaged and any(ref.example in free_letters(step) for ref in step.find(Ref)):
         sides.setting = sides.setting._replace(batch=False)  # one example at a time
     rows, first = [], None
     for trial in range(max(TRIALS, sides.rig.trials)):
         evaluator = sides.evaluator(trial=trial)
+        evaluator.arguments = {small: number(SMALL_RATE)} if small else {}
         wanted, taken = evaluator.tensor(gradient), _value(step, sides, evaluator)
         if sides.is_turnable() and taken.is_vector and taken.shape == wanted.shape[::-1]:
             taken = taken.turned
@@ -141,13 +145,18 @@ def _fit(
 
 
 def _multiple(table: np.ndarray) -> float | None:
-    """The c of step = c · gradient − d · weight with 0 ≤ d < 1, from columns of their entries."""
-    scale = np.maximum(np.abs(table).max(0), 1e-300)
-    parts, step = (table / scale)[:, :2], table[:, 2] / scale[2]
-    factors = np.linalg.lstsq(parts, step, rcond=None)[0]
-    exact = np.abs(parts @ factors - step).max() < 1e-6
-    shrinks = abs(factors[1]) < 1e-6 or -0.95 < factors[1] * scale[2] / scale[1] < 0
-    return float(factors[0]) if exact and shrinks and abs(factors[0]) > 1e-9 else None
+    """The c of step = c · gradient − d · penalty with 0 ≤ d < 1, from columns of their entries."""
+    gradient, weight, step = table.T
+    for penalty in (weight, np.sign(weight)):
+        columns = np.stack([gradient, penalty, step], 1)
+        scale = np.maximum(np.abs(columns).max(0), 1e-300)
+        parts, whole = (columns / scale)[:, :2], step / scale[2]
+        factors = np.linalg.lstsq(parts, whole, rcond=None)[0]
+        exact = np.abs(parts @ factors - whole).max() < 1e-6
+        shrinks = abs(factors[1]) < 1e-6 or -0.95 < factors[1] * scale[2] / scale[1] < 0
+        if exact and shrinks and abs(factors[0]) > 1e-9:
+            return float(factors[0])
+    return None
 
 
 def _value(step: Node, sides: Sides, evaluator: Evaluator) -> Tensor:
@@ -171,13 +180,11 @@ def _unless_adaptive(sides: Sides, fault: Difference) -> Outcome:
     return Outcome(fault)
 
 
-def _total(sides: Sides) -> Outcome:
-    """What is added to a sum of gradients must be a multiple of that gradient."""
-    terms = tree.terms_of(sides.right)
-    added = tree.Add(tuple(t for t in terms if sides.left not in tree.factors_of(t)) or terms[-1:])
+def _total(added: Node, sides: Sides) -> Outcome:
+    """What is added to a sum of gradients must be a positive multiple of that gradient."""
     weight = sides.left.bottom if isinstance(sides.left, Derivative) else None  # of a penalty
-    _, fault = _fit(sides, added, sides.left, weight)
-    return Outcome(fault, evidence="adds a multiple of the gradient, on random values")
+    multiple, fault = _fit(sides, added, sides.left, weight)
+    return Outcome(_UPHILL if multiple and multiple < 0 else fault, evidence=_ADDS)
 
 
 def _worked(sides: Sides) -> Outcome:

@@ -1,10 +1,11 @@
-"""Which signs update a parameter, and which factor of the step is its rate."""
+"""Which signs update a parameter, and which terms of an update are its momentum."""
 
 from dataclasses import replace
 
 from symfc.proof.bind import customs
 from symfc.proof.bind.signs.stating import Context
 from symfc.proof.bind.statements import (
+    Claim,
     Kind,
 )
 from symfc.proof.bind.terms import (
@@ -15,6 +16,8 @@ from symfc.proof.bind.worked import numerals
 from symfc.proof.bind.worked.rates import has_rate, step_factors
 from symfc.proof.parse import tree
 from symfc.proof.parse.tree import Derivative, Node
+
+_VELOCITIES = frozenset(["v", "V", "m", "M", "u", "p", r"\nu", "velocity", "momentum"])
 
 
 def update_of(left: Node, right: Node, context: Context) -> tuple[Node, Kind] | None:
@@ -37,6 +40,29 @@ def update_of(left: Node, right: Node, context: Context) -> tuple[Node, Kind] | 
 
 def former(node: Node) -> Node:
     return replace(node, renewed=False) if isinstance(node, Ref) else node
+
+
+def momentum(claim: Claim) -> list[Node]:
+    """The terms that carry on the step before, beside a term that makes the new one."""
+    terms = tree.terms_of(claim.right)
+    total = claim.left if claim.kind == Kind.TOTAL else None
+
+    def carries_on(term: Node) -> bool:
+        factors = map(former, tree.factors_of(tree.unsigned(term)))
+        return any(
+            total == f if total else isinstance(f, Marked) and f.mark == "Δ" for f in factors
+        )
+
+    shares = [term for term in terms if carries_on(term)]
+    names = {ref.base for term in terms if term not in shares for ref in term.find(Ref)}
+    own = {ref.base for ref in claim.left.find(Ref)}
+    return shares if names - own - customs.RATES - customs.BATCH_SIZES else []
+
+
+def has_velocity(term: Node) -> bool:
+    """Whether a term has the form of a momentum in a name of its own: μ v."""
+    *shares, last = tree.factors_of(tree.unsigned(term))
+    return bool(shares) and isinstance(last, Ref) and last.base in _VELOCITIES
 
 
 def _old_name(new: Ref, right: Node, context: Context) -> Ref | None:
