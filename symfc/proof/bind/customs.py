@@ -21,6 +21,7 @@ OUTPUTS = _names(r"\hat{y} \hat{Y} a A o O out output p P y Y h H f F pred \tild
 PREACTIVATIONS = ("z", "Z", "net", "Net", "s", "u", "v", "in")
 ACTIVATIONS = ("a", "A", "h", "H", "o", "O", "out", "y", "x")
 ERRORS = _names(r"\delta \Delta")
+INCOMING_ERROR = r"\delta in"  # what a unit gets from the layer above, before its own slope
 RATES = _names(r"\eta \alpha \gamma \epsilon \mu \rho \lambda lr r l")
 CONSTANTS = _names(r"\eta \alpha \lambda \epsilon \rho \tau \pi \kappa m n N M K p q k lr")
 CONSTANTS_OF_A_LAYER = _names(r"\eta \lambda \epsilon n N p")

@@ -126,4 +126,5 @@ SPARE_SIGN = _yes_or_no(
     "spare sign", "", "with one of its two ways of multiplying taken entry by entry", local=True
 )
 SUMMED_LOSS = _yes_or_no("summed loss", "", "for the loss summed over the examples", local=True)
+HIDDEN_SLOPE = _yes_or_no("hidden slope", "", "for the hidden layers' activation", local=True)
 DESCENDING = _yes_or_no("descending", "", "with the product running from the top down", local=True)

@@ -261,7 +261,9 @@ class Parser(Cursor):
 
 def _spelt_out(function: Node, argument: Node) -> Node | None:
     """The formula for a word of code: a transpose, a sum that its place explains, or the target."""
-    match function.name.lower() if isinstance(function, tree.Symbol) else "":
+    match spelling.FUNCTIONS.get(
+        function.name.lower() if isinstance(function, tree.Symbol) else ""
+    ):
         case "transpose":
             return tree.Scripted(argument, (tree.Script("^", tree.Symbol(spelling.TRANSPOSE)),))
         case "rowsum" | "colsum":  # people disagree on which is which

@@ -1,8 +1,9 @@
 """Joining the pieces of a page into equations, however they are spread over rows and formulas."""
 
+from symfc.proof.parse import sizes
 from symfc.proof.parse.cursor import nesting, unenclosed
 from symfc.proof.parse.layout import COLUMN, FORMULA, ROW, SPACE, WORDS, Piece
-from symfc.proof.parse.spelling import OPERATORS
+from symfc.proof.parse.spelling import DOTS, OPERATORS
 from symfc.proof.parse.tokens import MARK, NUMBER, Token, is_relation
 
 # Lengths in tokens.
@@ -91,8 +92,9 @@ def _goes_on(last: list[Token], piece: Piece) -> bool:
     ):
         return first.text != "-" or not (related or FORMULA in after)
     numbered = [token.kind for token in piece.tokens] == [MARK, NUMBER, MARK]
+    aside = numbered or sizes.is_shape(piece.tokens) or [t.text for t in piece.tokens] == [DOTS]
     indented = {ROW, "&"} <= after or (after == {"&"} and nesting(first) > 0)
-    return indented and not related and not numbered and COLUMN not in after
+    return indented and not related and not aside and COLUMN not in after
 
 
 def _is_list(last: list[Token], piece: Piece) -> bool:

@@ -5,13 +5,14 @@ from itertools import takewhile
 
 from symfc.proof.parse.cursor import nesting, spelt
 from symfc.proof.parse.spelling import DOTS, OPERATORS
-from symfc.proof.parse.tokens import BEGIN, LETTERS, NAME, NUMBER, TEXT, Token, is_relation
+from symfc.proof.parse.tokens import BEGIN, END, LETTERS, NAME, NUMBER, TEXT, Token, is_relation
 from symfc.proof.parse.words import in_scripts
 
 _DECIMAL_COMMA = re.compile(r"(?<![\d,{(\[])0,\d++(?!,\d|,\s*[.\\])")
 _DECIMAL_POINT = re.compile(r"\d\.\d")
 _COUNT = r"(?:\d+|[A-Za-z](?:[-+]\d)?)"
 _RANGE = re.compile(rf"(?:[a-z]|\\ell)=(?:{_COUNT},)*{_COUNT},?(?:\\dots,?|:|→){_COUNT}")
+_EQUATION_NUMBER = re.compile(r"\(?\d+(?:\.\d+)?\)?")
 _LABEL = re.compile(r"(?!d)[A-Za-z]{2,}\d*|\(\w+\)")
 _GAPS = ("", ",", ".", ";", "&", r"\\", r"\quad", "⇒")
 _LOOK_AHEAD = 12
@@ -39,6 +40,10 @@ def punctuated(tokens: list[Token], decimal_commas: bool) -> list[Token]:
             done = at + 3
         elif token.text == "." and kept and _multiplies(kept, token, ahead):
             token = token._replace(text="·")
+        elif token.text == DOTS and kept and not scripted and _is_leader(kept[-1], tokens, at):
+            token = token._replace(text=";")
+        elif token.text == "·" and spelt(ahead[:2]) == "^*":
+            token, done = token._replace(text="⊙", end=ahead[1].end), at + 3
         elif token.text == r"\forall":
             token, done = token._replace(text="⇒"), at + 1 + _quantified(ahead)
         elif token.text == ":" and kept and not scripted and _ends_label(kept, ahead):
@@ -47,6 +52,16 @@ def punctuated(tokens: list[Token], decimal_commas: bool) -> list[Token]:
             token, done = ahead[0], at + 3
         kept.append(token)
     return kept
+
+
+def _is_leader(before: Token, tokens: list[Token], at: int) -> bool:
+    """Whether dots only lead the eye from a formula to its number: `z = w x … (1)`."""
+    row = takewhile(lambda token: token.kind != END and token.text != r"\\", tokens[at + 1 :][:5])
+    return _ends_factor(before) and bool(_EQUATION_NUMBER.fullmatch(spelt(list(row))))
+
+
+def _ends_factor(token: Token) -> bool:
+    return token.kind in (LETTERS, NAME, NUMBER) or nesting(token) < 0
 
 
 def _is_decimal(before: list[Token], ahead: list[Token]) -> bool:

@@ -19,6 +19,7 @@ _AXIS = re.compile(r"(?:axis|dim)-?=?-?(\d)")
 _WORD = re.compile(r"(?=.*[aeou])[A-Za-z-]{3,}")
 _IN_A_LIMIT = {r"\\": ",", r"\epsilon": "∈", r"\subset": "∈", "in": "∈"}
 _COUNTERS = (r"\iota", r"\jmath", r"\imath")  # letters that a page is unlikely to use
+_GENERAL = ("i", "j", "k", "h")
 _MOST_WRITTEN = 6  # terms before the dots
 _LONGEST_END = 10  # characters of the last term's number
 
@@ -103,7 +104,8 @@ def summed(parser: "Parser", terms: list[Node], spellings: list[list[Token]]) ->
         start = int(counts[first] or 0)
         if counts[first:dots] == [str(start + step) for step in range(dots - first)]:
             stop = next(at for at in range(dots, len(counts)) if not (dotted[at] or counts[at]))
-            series = _series(parser, pattern, start, counts[stop - 1])
+            general = next((c for c in counts[dots : stop - 1] if c in _GENERAL), None)
+            series = _series(parser, pattern, start, counts[stop - 1], general)
             span = tree.cover(terms[first], terms[stop - 1])
             return [*terms[:first], series.having(span=span), *terms[stop:]]
     zeros = Number("0") in (terms[0], terms[-1])
@@ -139,10 +141,16 @@ def _digits(token: Token) -> list[Token]:
     ]
 
 
-def _series(parser: "Parser", pattern: _Pattern, start: int, end: str | None) -> Node:
-    """The Σ of a pattern from `start` to `end`, which is None if dots come last."""
+def _series(
+    parser: "Parser", pattern: _Pattern, start: int, end: str | None, general: str | None
+) -> Node:
+    """The Σ of a pattern from `start` to `end`, which is None if dots come last.
+
+    It runs over the letter of the `general` term, if one stands between the dots.
+    """
     used = {token.text for token in pattern.tokens}
-    letter = "l" if end == "L" else next((c for c in _COUNTERS if c not in used), DOTS)
+    letters = ("l",) if end == "L" else (c for c in (general, *_COUNTERS) if c and c not in used)
+    letter = next(iter(letters), DOTS)
     tokens = [
         Token(NAME, letter, token.start, token.end) if at in pattern.places else token
         for at, token in enumerate(pattern.tokens)

@@ -13,6 +13,7 @@ _SHAPES = re.compile(
     rf"[(\[](?P<rows>{_SIZE})[,·]{_SIZE}[)\]](?:[·⊙*+]?{_BRACKETED})++"
     rf"[=→][(\[]?(?P=rows)[,·]{_SIZE}[)\]]?"
 )
+_SHAPE = re.compile(rf"\((?:{_SIZE}|\({_SIZE}\))[,·](?:{_SIZE}|\({_SIZE}\))\)")
 _WIDTH = rf"(?:n(?:{_SCRIPT})++|[mn1])"
 _TUPLE_OF_WIDTHS = re.compile(rf"[^=]+=\((?!1,1){_WIDTH},{_WIDTH}\)")
 _MEASURED = re.compile(r"(?:\\?dim|shape|size)[(\[]|[^=]*\.shape=", re.I)
@@ -25,6 +26,11 @@ def is_remark(equation: list[Token]) -> bool:
     return bool(
         _SHAPES.fullmatch(text) or _TUPLE_OF_WIDTHS.fullmatch(text) or _MEASURED.match(text)
     )
+
+
+def is_shape(piece: list[Token]) -> bool:
+    """Whether this is only the size of the formula before it: `(n_1 \\times m)`."""
+    return len(piece) <= _LONGEST and bool(_SHAPE.fullmatch(spelt(piece)))
 
 
 def is_size(script: list[Token]) -> bool:

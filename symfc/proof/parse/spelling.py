@@ -109,6 +109,7 @@ WITH_ARGUMENT = _commands(  # these go, and their argument stays
     "mathclap ensuremath mathord mathllap mathrlap sout substack "
     "underbrace overbrace underbracket overbracket bbox lefteqn shoveleft shoveright"
 )
+STRUCK_OUT = _commands("cancel bcancel xcancel sout")  # a sign in them joins what stands before
 STACKING = {r"\overset": "^", r"\stackrel": "^", r"\underset": "_"}
 LABELLED_SIGNS = _commands("xlongequal xleftarrow xrightarrow hspace")  # their argument goes
 ANNOTATED = _commands("underbrace overbrace underbracket overbracket")
@@ -148,10 +149,11 @@ FUNCTIONS = _all_mean(
     dot="dot matmul",
     step="heaviside",
     relu="relu rectifier",
+    onehot=r"onehot one-hot one_hot one\_hot",
 ) | {
     name: name
     for name in "exp sqrt sin cos tanh cosh sinh sech abs elu gelu softplus softmax diag "  # noqa: SIM905
-    "sum prod outer multiply erf transpose rowsum colsum onehot".split()
+    "sum prod outer multiply erf transpose rowsum colsum".split()
 }
 # Runs of letters that are one name wherever they stand.
 WORDS = frozenset(

@@ -149,7 +149,9 @@ class _Lexer:
         else:
             inner = self.read(first, last, font if word in spelling.WITH_ARGUMENT else word)
             alone = [token._replace(start=start, end=end) for token in inner]
-            tokens += alone if len(inner) == 1 else _braced(inner, start, end)
+            marked_terms = word in spelling.STRUCK_OUT and inner[:1] and _is_sign(inner[:1])
+            braced = inner if marked_terms else _braced(inner, start, end)
+            tokens += alone if len(inner) == 1 else braced
         if word in spelling.ANNOTATED and self._word(after) in ("_", "^"):
             after = self._argument(after + 1, stop)[2]
         return after

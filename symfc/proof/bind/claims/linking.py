@@ -182,8 +182,10 @@ class Linker:
         optional = with_option(linked, stage, program)
         if optional is not linked or (node.name, len(node.tags)) in _calls(program):
             return optional
+        if stage is None and node.primes and self.chosen[readings.HIDDEN_SLOPE]:
+            stage = 1
         for unit in program.roles.units:
-            if unit.stage == stage and (unit.sum in keys or unit.output in keys or len(keys) > 0):
+            if unit.stage == stage:
                 return self._activation(linked, unit.sum, unit.output)
         return linked
 
@@ -283,4 +285,7 @@ def _applicable(cases: tree.Cases) -> Node:
 
 
 def _calls(program: Program) -> set[Family]:
-    return {(c.name, len(c.tags)) for rule in program.rules.values() for c in rule.body.find(Call)}
+    """The functions that the network applies; with no weights, all that are applied."""
+    roles = program.roles
+    keys = roles.below(list(roles.weights)) & {*program.rules} or program.rules
+    return {(c.name, len(c.tags)) for key in keys for c in program.rules[key].body.find(Call)}

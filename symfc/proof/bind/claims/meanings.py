@@ -38,6 +38,7 @@ def gradient(ref: Ref, linker: "Linker") -> Node:
     if meaning is None and found:
         return expanded(ref, *found, linker)
     sign, kind = meaning
+    kind = OUTPUT if ref.name == customs.INCOMING_ERROR else kind
     bottom = replace(ref_to(_quantity(ref, kind, linker)), indices=ref.indices, example=ref.example)
     stacked = (
         customs.is_capital(ref.name) and not ref.example and bottom.key in linker.program.varying

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from symfc.network import Outline
+from symfc.proof.bind import customs
 from symfc.proof.bind.forward import completion, tidying
 from symfc.proof.bind.forward.depth import Depth, depth_of
 from symfc.proof.bind.forward.levels import Levels
@@ -16,8 +17,8 @@ from symfc.proof.bind.forward.unrolling import instance, unroll
 from symfc.proof.bind.members import sums
 from symfc.proof.bind.readings import Readings
 from symfc.proof.bind.statements import Definition
-from symfc.proof.bind.terms import Ref, Sum, free_examples
-from symfc.proof.parse.tree import Node
+from symfc.proof.bind.terms import Call, Ref, Select, Sum, free_examples, free_letters
+from symfc.proof.parse.tree import Fraction, Node
 
 Builder = Callable[[Survey, Outline, Readings], Program]
 Mend = Callable[[Program, Survey, Outline], bool]  # whether it has changed the rules' roles
@@ -32,7 +33,7 @@ def build(survey: Survey, outline: Outline, chosen: Readings) -> Program:
     rules = tidying.with_twins(tidying.with_named_sums(unroll(patterns, depth)))
     aliases = tidying.take_aliases(rules)
     program = Program(Roles(rules, survey.tops, survey.bottoms), depth, levels, aliases)
-    mends = completion.join_loss, completion.add_output
+    mends = completion.join_loss, completion.join_output, completion.add_output
     complete(program, survey, outline, mends)
     give_sizes(program, survey, outline, form_of(program, survey, outline))
     return program
@@ -60,11 +61,23 @@ def complete(
 
 
 def with_implied_sums(definition: Definition) -> Definition:
+    """With the sums that its letters imply. But a = f(z)ᵢ sums nothing: it gives each entry."""
+    left, letters = definition.left, tuple(free_letters(definition.body))
+    applies = isinstance(definition.body, Call | Select | Fraction) and not _is_weighted(
+        definition.body
+    )
+    lone = len(letters) == 1 and not left.letters and not free_examples(definition.body)
+    if applies and lone and left.base not in customs.LOSSES:
+        return replace(definition, left=replace(left, indices=letters))
     body = sums.with_implied_sums(
         sums.with_intended_letter(definition.body, definition.left.letters),
         [*definition.left.letters, *free_examples(definition.body)],
     )
     return replace(definition, body=body)
+
+
+def _is_weighted(body: Node) -> bool:
+    return any(ref.base in customs.WEIGHTS for ref in body.find(Ref))
 
 
 def _functions(survey: Survey, depth: Depth) -> dict[tuple[str, tuple[int, ...]], Node]:

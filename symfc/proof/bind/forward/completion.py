@@ -47,6 +47,20 @@ def join_loss(program: Program, survey: Survey, outline: Outline) -> bool:
     return True
 
 
+def join_output(program: Program, survey: Survey, outline: Outline) -> bool:
+    """Where ŷ = σ(z²) feeds the loss, the a² of a general layer's formula is another name for ŷ."""
+    roles = program.roles
+    if not roles.units or not roles.loss or roles.output == (last := roles.units[-1].sum):
+        return False
+    assert roles.output
+    twins = [k for k in roles.order if roles.needs[k] == [last] and k[1] == last[1]]
+    unused = [key for key in twins if roles.below([key]) == {key} and key != roles.loss]
+    for key in unused:
+        del program.rules[key]
+        program.aliases[key] = roles.output
+    return bool(unused)
+
+
 def _output_of(outline: Outline) -> str | None:
     """The output's activation, as the options give it or their loss implies it."""
     return outline.output or _OUTPUT_UNDER.get(outline.loss or "")
@@ -63,7 +77,9 @@ def add_output(program: Program, survey: Survey, outline: Outline) -> bool:
         or function in (None, "identity")
     ):
         return False
-    left = Ref(OUTPUT)
+    unknown = (r for r in survey.refs if r.key not in (*program.rules, *roles.leaves))
+    named = (ref for ref in unknown if ref in (Ref("p"), Ref(r"\hat{y}")))
+    left = Ref(next(named, Ref(OUTPUT)).name)
     program.rules[left.key] = Rule(left, Call(OUTPUT, (ref_to(roles.units[-1].sum),)))
     return True
 

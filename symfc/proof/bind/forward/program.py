@@ -9,7 +9,7 @@ from symfc.proof.bind.forward.depth import Depth
 from symfc.proof.bind.forward.levels import Layering
 from symfc.proof.bind.forward.roles import Roles
 from symfc.proof.bind.forward.rules import Rule
-from symfc.proof.bind.terms import Family, Key
+from symfc.proof.bind.terms import Call, Family, Key, Ref
 from symfc.proof.parse import tree
 from symfc.proof.parse.tree import Node
 
@@ -81,8 +81,15 @@ class Program:
             given.body
             for given in self.givens
             if all(isinstance(n, listing) or not n.has(tree.Number) for n in given.body.walk())
+            and self.aliases.get(given.left.key, given.left.key) not in self.rules
         )
         return {"0.5", *(each.text for body in plain for each in body.find(tree.Number))}
+
+    @cached_property
+    def guards(self) -> set[Key]:
+        """The ε of log(p + ε), which keeps 0 out of the logarithm and is too small to count."""
+        logs = (c for r in self.rules.values() for c in r.body.find(Call) if c.name == "log")
+        return {ref.key for log in logs for ref in log.find(Ref) if ref.name == r"\epsilon"}
 
     @cached_property
     def rate(self) -> Node | None:

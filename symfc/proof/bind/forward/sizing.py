@@ -1,5 +1,6 @@
 """Decide whether a program works on numbers, columns, rows or a batch, and give it its sizes."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 from symfc.network import Outline
@@ -10,7 +11,7 @@ from symfc.proof.bind.forward.roles import base
 from symfc.proof.bind.forward.shapes import Shapes
 from symfc.proof.bind.forward.survey import Survey, shows_batch
 from symfc.proof.bind.statements import Claim
-from symfc.proof.bind.terms import Call, Key, Ref, Spread, Transpose
+from symfc.proof.bind.terms import EXAMPLE, Call, Key, Ref, Select, Spread, Sum, Transpose, rewrite
 from symfc.proof.bind.worked.siblings import names_scalars
 from symfc.proof.limits import MAX_WIDTH
 from symfc.proof.parse import tree
@@ -28,7 +29,7 @@ def form_of(program: Program, survey: Survey, outline: Outline) -> Form:
     indexed = any(ref.indices for ref in survey.refs if ref.key in whole)
     scalars = names_scalars(survey.scope.definitions, survey.scope.givens)
     vectors = not scalars and (survey.vectors or bool(outline.layers) or indexed)
-    return Form(vectors, _is_batched(program, survey))
+    return Form(vectors, not scalars and _is_batched(program, survey))
 
 
 def _whole_weights(program: Program) -> list[Key]:
@@ -44,6 +45,8 @@ def give_sizes(program: Program, survey: Survey, outline: Outline, form: Form) -
     if program.batched and not whole:  # the examples lie along the index that the weights lack
         entry = next(ref for ref in _forward_refs(program) if ref.key in roles.inputs)
         program.columns = entry.indices[-1:] == program.rules[roles.units[0].sum].left.indices[-1:]
+    if program.batched and program.loss and _sums_units_alone(program):
+        _to_one_example(program, program.loss)
     shapes = Shapes(roles, program.columns, vectors, program.batched)
     for given in program.givens:
         _fit_given(given.left, given.body, program, shapes)
@@ -63,6 +66,26 @@ def give_sizes(program: Program, survey: Survey, outline: Outline, form: Form) -
     }
     if roles.weights:
         program.assumptions.append(_describe(program, vectors, bool(whole)))
+
+
+def _sums_units_alone(program: Program) -> bool:
+    """Whether the loss is one example's: its one sum runs over classes, and nothing divides it."""
+    assert program.loss
+    body = program.rules[program.loss].body
+    sums, refs = body.find(Sum), body.find(Ref)
+    if len(sums) != 1 or any(ref.indices != (sums[0].letter,) or ref.example for ref in refs):
+        return False
+    if sums[0].upper is not None:
+        return getattr(sums[0].upper, "name", "") not in customs.BATCH_SIZES
+    return any("softmax" in c.name for r in program.rules.values() for c in r.body.find(Call))
+
+
+def _to_one_example(program: Program, key: Key) -> None:
+    def of_one(node: Node) -> Node:
+        return replace(node, example=EXAMPLE) if isinstance(node, Ref) else node
+
+    rule = program.rules[key]
+    program.rules[key] = replace(rule, body=rewrite(rule.body, of_one))
 
 
 def _forward_refs(program: Program) -> list[Ref]:
@@ -99,6 +122,8 @@ def _is_batched(program: Program, survey: Survey) -> bool:
 def _sums_examples(claim: Claim, widths: set[str]) -> bool:
     """Whether a claim divides by the batch size, or sums something up for a parameter."""
     learnt = any(ref.base in customs.PARAMETERS for ref in claim.left.find(Ref))
+    if learnt and isinstance(claim.right, Sum) and isinstance(claim.right.body, Select):
+        return True
     for node in filter(shows_batch, claim.right.walk()):
         if isinstance(node, tree.Fraction | tree.Product):
             if any(r.name in customs.BATCH_SIZES - widths for r in node.find(Ref)):

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from symfc.proof.bind import customs, terms
 from symfc.proof.bind.members import ellipses, softmax, sums
+from symfc.proof.bind.names.applying import is_of_input
 from symfc.proof.bind.names.naming import Naming, reference, sort_scripts
 from symfc.proof.bind.names.usage import LETTER, NUMBER, items_of, split_call, split_symbol
 from symfc.proof.bind.names.vocabulary import Vocabulary
@@ -94,9 +95,8 @@ class Resolver:
         if name in _ONES:
             return self.ones(scripts)
         naming = sort_scripts(symbol, scripts, words, powers=name == self.variable)
-        letters = [index for index in naming.indices if isinstance(index, str)]
-        if len(naming.indices) == 2 and not naming.tags and words.is_kronecker(name, letters):
-            return terms.same_index(*naming.indices)
+        if pair := self._kronecker_pair(naming, scripts):
+            return terms.same_index(*pair)
         if name == "I" and not naming.indices and words.is_identity():
             return terms.Identity()
         if naming.indices == [0] and words.first_index() and (unit := words.bias_unit(name)):
@@ -106,6 +106,15 @@ class Resolver:
             plain = reference(naming, symbol, words, node.span)
             return self.operated(Marked("bar", plain, span=node.span), naming)
         return self.operated(reference(naming, symbol, words, node.span), naming)
+
+    def _kronecker_pair(self, naming: Naming, scripts: tuple[Script, ...]) -> list[str | int]:
+        """The two indices of a Kronecker δ. Beside an error δ₁, the first has become a tag."""
+        tags = [tag.symbol for tag in naming.tags]
+        pair = [*tags, *naming.indices]
+        letters = [index for index in pair if isinstance(index, str)]
+        indexed = len(pair) == 2 and self.words.letters.indices.issuperset(tags)
+        below = not tags or all(script.position == "_" for script in scripts)
+        return pair if indexed and below and self.words.is_kronecker(naming.base, letters) else []
 
     def _is_exponential(self, scripts: tuple[Script, ...]) -> bool:
         if not scripts or any(script.position == "_" for script in scripts):
@@ -240,13 +249,19 @@ class Resolver:
         if not named or bracket.items == (tree.Add((ONE, tree.Negative(head))),):  # h(1 − h)
             return None
         base, words = named[0].name, self.words
+        if any(script.content == Symbol(TRANSPOSE) for script in named[1]):
+            return None
         if head == Symbol("d") and not words.is_defined("d"):
             return Marked("d", self.resolve(bracket))
         sloped = base in customs.FUNCTIONS and any(s.content == Symbol(PRIME) for s in named[1])
         if sloped or words.is_function(base, any(script.position == "_" for script in named[1])):
             return self.call(head, bracket.items)
         lists = len(bracket.items) > 1 or not bracket.items[0].has(tree.Add)
-        if words.is_habitual(bracket) or (words.takes_arguments(base) and lists):
+        if (
+            words.is_habitual(bracket)
+            or (words.takes_arguments(base) and lists)
+            or is_of_input(base, bracket)
+        ):
             return self.with_arguments(head, bracket)
         return None
 
@@ -262,6 +277,7 @@ class Resolver:
             quantity = replace(quantity, name=f"{quantity.base} ({len(bracket.items)})")
         refs = [ref for item in bracket.items for ref in resolve(item, self.words).find(Ref)]
         examples = [ref.example for ref in refs if ref.example]
+        examples += {ref.name for ref in refs} & self.words.letters.summed & {"x"}  # Σₓ y(x)
         if len(set(examples)) > 1:
             raise Undecided("its arguments belong to different examples", bracket.span)
         return replace(quantity, example=examples[0]) if examples else quantity

@@ -164,11 +164,12 @@ def with_reach(node: Node, free: list[str]) -> Node:
 
 def _with_bias_inside(node: Add) -> Add:
     """∂/∂z Σ w a + b differentiates the whole weighted sum, brackets or none."""
-    match node.terms:
-        case (tree.Derivative(top, bottom) as first, Ref() as bias) if top.has(Sum):
+    first, *rest = node.terms
+    match tree.factors_of(tree.unsigned(first))[-1], *rest:
+        case (tree.Derivative(top, bottom) as last, Ref() as bias) if top.has(Sum):
             if bias.base in customs.BIASES and bottom.span < top.span:
-                whole = first.having(top=Add((top, bias)), span=node.span)
-                return node.having(terms=(whole,))
+                whole = last.having(top=Add((top, bias)), span=tree.cover(last, bias))
+                return node.having(terms=(_with_last(first, whole).having(span=node.span),))
     return node
 
 

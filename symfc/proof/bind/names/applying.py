@@ -112,6 +112,12 @@ def is_call(node: tree.Node) -> bool:
     )
 
 
+def is_of_input(base: str, bracket: Group) -> bool:
+    """Whether a bracket after a target or an activation only names the input: y(x), aᴸ(x)."""
+    value = base in customs.TARGETS | customs.OUTPUTS
+    return value and len(bracket.items) == 1 and _is_whole_input(bracket.items[0])
+
+
 def _is_whole_input(node: tree.Node) -> bool:
     symbol, scripts = split_symbol(node) or (tree.Symbol(""), ())
     return symbol.name in ("x", "X") and not (scripts and scripts[0].position == "_")

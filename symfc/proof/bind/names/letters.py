@@ -52,7 +52,9 @@ class Letters:
         for use in self._uses:
             left = lefts.get(use.equation)
             if left and left.base == use.base and left.base in customs.PARAMETERS:
+                earlier = (i._replace(offset=i.offset + 1) for i in use.items if i.kind == LETTER)
                 found |= {i.text for i in left.items if i.offset == 1 and i not in use.items}
+                found |= {i.text for i in earlier if i in left.items and i.position == "^"}
         return found
 
     def _layers(self, position: str) -> set[str]:
@@ -139,7 +141,7 @@ class Letters:
                 c for use in uses for c in use.texts("_", LETTER) if c not in left.subscripts
             }
             alone = len({use.base for use in uses if use.subscripts}) == 1 and len(uses) <= 2
-            found |= {c for c in letters - self.summed if c[0] in "yt" or alone and c in "ck"}
+            found |= {c for c in letters - self.summed if c[0] in "ytc" or alone and c == "k"}
         return found - self.layers["_"]
 
     def _upper_examples(self) -> set[str]:

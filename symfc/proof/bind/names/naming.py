@@ -111,6 +111,8 @@ def _sort_below(naming: Naming, items: list[Item], words: Vocabulary, span: Span
     items = [piece for at, item in enumerate(items) for piece in _divided(item, at, base, words)]
     written = [item.text for item in items if item.kind == LETTER]
     room = words.numbered_below(base)
+    if not naming.tags and [item.kind for item in items] == [NUMBER] and words.is_whole_layer(base):
+        room = 1
     if any(item.kind == EXPONENT for item in items):
         raise Undecided("this subscript is not understood", span)
     for at, item in enumerate(items):
@@ -150,6 +152,8 @@ def _names_a_unit(items: list[Item], at: int, base: str, words: Vocabulary) -> b
 def _divided(item: Item, at: int, base: str, words: Vocabulary) -> list[Item]:
     if words.letters.divides(item):
         return [item._replace(kind=LETTER, text=letter) for letter in item.text]
+    if words.is_sunken_pair(base, item.text):
+        return [item._replace(text=letter) for letter in item.text.split("_")]
     if item.kind == NUMBER and (words.has_digit_pairs(base) or (at and base in customs.WEIGHTS)):
         return [item._replace(text=digit) for digit in item.text]
     return [item]

@@ -39,6 +39,15 @@ class Numbering(Concordance):
         return self._numbered(base)
 
     @remembered
+    def is_whole_layer(self, base: str) -> bool:
+        """Whether a name has its layer above and never an entry, so that Z₂ can only be Z⁽²⁾."""
+        layered = [use for use in self.uses[base] if _is_layered(use)]
+        entries = any(use.texts("_", *WRITTEN) for use in layered) or any(
+            use.subscripts for use in self.uses[base]
+        )
+        return customs.is_capital(base) and any(use.forward for use in layered) and not entries
+
+    @remembered
     def restated_by_number(self, base: str) -> bool:
         """Whether a name with indices also gets layer numbers: net_j, and then net₁ = V x."""
         lefts = (

@@ -60,6 +60,12 @@ class Vocabulary(Applying, Numbering):
         return found
 
     @remembered
+    def is_sunken_pair(self, base: str, subscript: str) -> bool:
+        """Whether w_{h_j} is a slip for the w_{hj} that the page has elsewhere."""
+        pair = subscript.split("_")
+        return len(pair) == 2 and any(use.subscripts == pair for use in self.uses[base])
+
+    @remembered
     def counts_examples(self, base: str) -> frozenset[str]:
         """The subscripts of a loss that its formula does not have: the n of Eₙ."""
         found: set[str] = set()

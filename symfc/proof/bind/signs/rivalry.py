@@ -5,7 +5,7 @@ from symfc.proof.bind.statements import (
     Definition,
     families,
 )
-from symfc.proof.bind.terms import Call, Family, Ref, free_tags
+from symfc.proof.bind.terms import Call, Family, Ref, Tag, free_tags
 from symfc.proof.bind.worked.siblings import names_scalars
 from symfc.proof.parse import tree
 
@@ -23,8 +23,13 @@ def lists_entries(part: Definition) -> bool:
 
 def identity(left: Ref) -> tuple:
     """A name with its layers, in which a star stands for any general letter."""
-    general = [tag.symbol and tag.symbol not in customs.LAST_LAYERS[:3] for tag in left.tags]
-    return left.name, tuple("*" if g else tag for g, tag in zip(general, left.tags, strict=True))
+    return left.name, tuple("*" if _is_general(tag) else tag for tag in left.tags)
+
+
+def _is_general(tag: Tag) -> bool:
+    """Whether a tag may be any layer, unlike L and the N+1 after N hidden layers."""
+    beyond = tag.symbol in customs.LAST_LAYERS[3:] and tag.symbol.isupper() and tag.offset > 0
+    return bool(tag.symbol) and tag.symbol not in customs.LAST_LAYERS[:3] and not beyond
 
 
 def are_rivals(old: Definition, new: Definition) -> bool:

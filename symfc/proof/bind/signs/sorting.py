@@ -28,6 +28,7 @@ from symfc.proof.bind.terms import (
     Ref,
     Sum,
 )
+from symfc.proof.bind.worked import numerals
 from symfc.proof.bind.worked.analogies import completed
 from symfc.proof.bind.worked.values import with_values
 from symfc.proof.parse import tree
@@ -149,6 +150,10 @@ class _Sorter:
                 yield Remark(statement, at, "says what the loss depends on")
             elif share_a_value(members[at - 1 : stop]):
                 yield Given(statement, at, left, members[stop - 1])
+            elif at + 1 < stop and _only_names(body, members[at + 1]):
+                yield Claim(statement, at, left, body, defines=True)
+                yield Definition(statement, at + 1, left, members[at + 1])
+                return
             elif body.has(Ref, tree.Unreadable):
                 yield Definition(statement, at, left, body)
             elif at == first + 1 or left.family not in self.context.computed:
@@ -178,6 +183,14 @@ class _Sorter:
         )
 
 
+def _only_names(sketch: Node, formula: Node) -> bool:
+    """Whether the next member spells out a function that this one names: Σ L(ŷ, y) = Σ (ŷ − y)²."""
+    named = {c.name for c in sketch.find(Call) if len(c.arguments) > 1} - {"max", "min"}
+    spelt_out = formula.has(tree.Add, Call) and not formula.has(tree.Unreadable)
+    spelt_out = spelt_out and named.isdisjoint(call.name for call in formula.find(Call))
+    return bool(named) and spelt_out and formula.has(Ref) and not numerals.has_figures(formula)
+
+
 def _lists_gradients(left: Node, right: Node) -> bool:
     """∇C = (∂C/∂w, ∂C/∂b, …), whose entries may be too many to be read."""
     whole = isinstance(left, Marked) and getattr(left.operand, "base", "") in customs.LOSSES
@@ -187,7 +200,7 @@ def _lists_gradients(left: Node, right: Node) -> bool:
 def _describes_targets(left: Node, right: Node) -> bool:
     """Σ y_k = 1 says what the data are like."""
     refs = left.find(Ref)
-    targets = len(refs) == 1 and refs[0].base in ("y", "Y", "t", "T")
+    targets = len(refs) == 1 and refs[0].base in ("y", "Y", "t", "T", "q", "d")
     return isinstance(left, Sum) and targets and right in (tree.Number("0"), tree.Number("1"))
 
 

@@ -109,9 +109,11 @@ class Context:
 
 
 def _with_ends(chain: list[Node]) -> list[list[Node]]:
-    """A chain, and its two ends if it may be naming a derivative: ∂E/∂z = … = g."""
-    whole = gradients.collapsed(chain[0]) if len(chain) > 2 else None
-    return [chain, [whole, chain[-1]]] if whole and isinstance(chain[-1], Ref) else [chain]
+    """A chain, and its two ends if it may be naming a derivative: ∂E/∂z = … = g, or the reverse."""
+    for name, other in ((chain[-1], chain[0]), (chain[0], chain[-1])) if len(chain) > 2 else ():
+        if isinstance(name, Ref) and (whole := gradients.collapsed(other)):
+            return [chain, [whole, name]] if name is chain[-1] else [[name, whole], chain]
+    return [chain]
 
 
 def _qualify(statements: list[Statement], number: int, condition: Relation) -> None:

@@ -110,7 +110,10 @@ class UsualNetwork:
 
     def _orientation(self, chosen: Readings) -> str:
         """That of the first weighted sum that is defined. Claims never overrule it."""
-        affine = next(filter(None, (affine_in(each.body) for each in self.definitions)), None)
+        affines = filter(None, (affine_in(each.body) for each in self.definitions))
+        used = {ref.name for c in self.scope.claims if not c.premise for ref in c.right.find(Ref)}
+        matrices = {ref.name for ref in self.casting.of(Role.WEIGHT) if ref.tags} & used
+        affine = next((a for a in affines if a.weight.name in matrices or not matrices), None)
         return affine.orientation if affine else chosen[readings.ORIENTATION]
 
     def _bias(self, chosen: Readings) -> str:

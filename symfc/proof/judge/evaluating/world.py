@@ -11,10 +11,12 @@ from symfc.proof.bind.claims.linking import FREE
 from symfc.proof.bind.forward.program import Program
 from symfc.proof.bind.forward.roles import base
 from symfc.proof.bind.statements import Given
-from symfc.proof.bind.terms import EXAMPLE, Key, Ref
+from symfc.proof.bind.terms import CLASS, EXAMPLE, Key, Ref
 from symfc.proof.judge.evaluating import functions
 from symfc.proof.judge.evaluating.tensors import Tensor, number
 from symfc.proof.parse.tree import Node
+
+GUARD = 1e-12
 
 
 class Setting(NamedTuple):
@@ -79,6 +81,8 @@ def random_leaf(key: Key, world: World) -> Tensor:
     program = world.program
     if (size := _size(key, world)) is not None:
         return number(size)
+    if key in program.guards:
+        return number(GUARD)
     if _is_number(key, program):
         seed = (key, world.setting.trial) if world.setting.given else (key,)  # a missing one shows
         return number(functions.generator(*seed).uniform(0.15, 0.45))
@@ -134,5 +138,7 @@ def _targets(random: np.random.Generator, shape: tuple[int, ...], world: World) 
     if kind == readings.ANY or prod(shape[-2:]) == 1:
         return drawn
     if kind == readings.ONE_HOT:
+        if not whole and world.examples == 1:  # at the entry that stands for the true class
+            drawn.flat[CLASS - 1] = 1
         return (drawn == drawn.max(axis, keepdims=True)) * 1.0
     return drawn / drawn.sum(axis, keepdims=True)
