@@ -127,4 +127,5 @@ SPARE_SIGN = _yes_or_no(
 )
 SUMMED_LOSS = _yes_or_no("summed loss", "", "for the loss summed over the examples", local=True)
 HIDDEN_SLOPE = _yes_or_no("hidden slope", "", "for the hidden layers' activation", local=True)
+ONE_EXAMPLE = _yes_or_no("one example", "", "for one example and its own loss", local=True)
 DESCENDING = _yes_or_no("descending", "", "with the product running from the top down", local=True)

@@ -103,11 +103,15 @@ class Select(Node):
 
 @dataclass(frozen=True)
 class Sum(Node):
-    """A sum over an index; with no letter, over whatever its place suggests."""
+    """A sum over an index; with no letter, over whatever its place suggests.
+
+    With `largest`, only the largest term counts: maxⱼ zⱼ.
+    """
 
     letter: str | None
     body: Node
     upper: Node | None = field(default=None, compare=False)
+    largest: bool = False
     parts = ("body",)
 
 

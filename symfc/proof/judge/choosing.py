@@ -45,11 +45,9 @@ def choose(scope: Scope, outline: Outline, gradients: set[str], casting: Casting
     judged = _voted(Bench(scope, outline, gradients))
     own = {claim: judged.outcome(claim) for claim in scope.claims if not _is_unreadable(claim)}
     undecided, broken = [claim for claim in own if not own[claim].decided], _is_broken(own)
-    if (
-        not (broken or undecided)
-        or _has_unread_layer(scope, casting)
-        or names_scalars([], scope.givens)
-    ):
+    if names_scalars([], scope.givens):  # only a layout can say what such a page leaves out
+        undecided, broken = undecided if outline.layers else [], False
+    if not (broken or undecided) or _has_unread_layer(scope, casting):
         return Choice(judged)
     network, second = _usual(scope, outline, gradients, casting)
     usual = {claim: second.outcome(network.restated.get(claim, claim)) for claim in own}

@@ -7,7 +7,14 @@ from symfc.proof.bind import customs, terms
 from symfc.proof.bind.members import ellipses, softmax, sums
 from symfc.proof.bind.names.applying import is_of_input
 from symfc.proof.bind.names.naming import Naming, reference, sort_scripts
-from symfc.proof.bind.names.usage import LETTER, NUMBER, items_of, split_call, split_symbol
+from symfc.proof.bind.names.usage import (
+    LETTER,
+    NUMBER,
+    items_of,
+    split_call,
+    split_symbol,
+    sum_letters,
+)
 from symfc.proof.bind.names.vocabulary import Vocabulary
 from symfc.proof.bind.terms import Call, Marked, Power, Ref, Transpose
 from symfc.proof.limits import Undecided
@@ -296,6 +303,9 @@ class Resolver:
             right = Transpose(values[1]) if known == "outer" else values[1]
             return tree.Product((values[0], right), ("⊙" if known == "multiply" else "·",))
         below = [script.content for script in scripts if script.position == "_"]
+        if known == "max" and len(values) == 1:
+            letters = sum_letters(next(iter(below), None))
+            return terms.Sum(next(iter(letters), None), values[0], largest=True)
         if known == "log" and below and below != [Symbol("e")]:
             return tree.Fraction(Call("log", values), Call("log", (self.resolve(below[0]),)))
         naming = sort_scripts(symbol, scripts, self.words)

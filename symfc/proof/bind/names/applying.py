@@ -23,7 +23,11 @@ class Applying(Concordance):
         if self._is_network(base):
             return False
         applied = base in customs.FUNCTIONS and any(
-            u.bracket and u.alone and not u.defined and base not in symbols_in(u.bracket)
+            u.bracket
+            and u.alone
+            and not u.defined
+            and base not in symbols_in(u.bracket)
+            and (u.forward or PRIME in u.texts("^", "sign"))
             for u in uses
         )
         if any(u.defined and not u.bracket and (u in bare or base != r"\sigma") for u in uses):

@@ -126,6 +126,8 @@ class Numbering(Concordance):
         if not forward and not self.is_matrix(base) and self._scalars():
             lettered = self._places(first) * self._is_written_out()
             return min(filter(None, map(self._leading_numbers, self.uses[base])), default=lettered)
+        if not forward and self.is_matrix(base) and base not in customs.WEIGHTS:
+            return self._numbered(customs.twin(base)) if self._is_numbered_whole(base) else 0
         if not forward and (self.is_matrix(base) or _is_layered(first)):
             return 0
         if self._is_summed_in_its_layer(base, first):
@@ -181,6 +183,10 @@ class Numbering(Concordance):
         scripted = (u for u in lefts if u.texts("_", *WRITTEN) and not _is_labelled(u))
         first = next((use for use in scripted if use.defined and use.forward), None)
         return bool(first and self._numbered(first.base))
+
+    def _is_numbered_whole(self, base: str) -> bool:
+        """Whether the capital of a name has a number below in the forward pass: Z₂ for z₂."""
+        return any(use.forward and use.texts("_", NUMBER) for use in self.uses[customs.twin(base)])
 
     def _is_numbered_layer(self, use: Use) -> bool:
         """Whether a use stands in a layer of its own number: z₁ = W₁ x + b₁."""

@@ -89,7 +89,10 @@ def scopes_of(parts: list[Part], holds: Holds) -> list[Scope]:
 
 
 def _as_claim(part: Definition, defines: bool = False) -> Claim:
-    first, right = part.statement.members[0], part.statement.members[part.at]
+    first, written = part.statement.members[0], part.statement.members[part.at]
+    right = (
+        part.body if free_tags(written) and not free_tags(part.body) else written
+    )  # at one number
     return Claim(
         part.statement, part.at, first if part.at > 1 else part.left, right, defines=defines
     )

@@ -24,7 +24,7 @@ Clue = tuple[Node, Role, float]
 DEFINED, IMPLIED = 10, 8  # by a definition of the name, or of another in which it stands
 USED, HINTED = 2, 1  # by its place in a claim, or by custom
 CUSTOMARY = {
-    Role.ACTIVATION: {*customs.ACTIVATIONS, *customs.OUTPUTS, "x", "X", "input", "prediction"},
+    Role.ACTIVATION: {*customs.ACTIVATIONS, *customs.OUTPUTS, "x", "X", "i", "input", "prediction"},
     Role.SUM: {*customs.PREACTIVATIONS, "S"},
     Role.WEIGHT: customs.SURE_WEIGHTS,
     Role.BIAS: customs.BIASES,

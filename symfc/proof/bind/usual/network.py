@@ -20,6 +20,7 @@ from symfc.proof.bind.readings import Readings
 from symfc.proof.bind.signs.scopes import Scope
 from symfc.proof.bind.statements import Claim, Definition, Part
 from symfc.proof.bind.terms import Key, Ref, free_tags, rewrite
+from symfc.proof.bind.usual import units
 from symfc.proof.bind.usual.casting import Casting
 from symfc.proof.bind.usual.clues import Role
 from symfc.proof.bind.usual.layers import (
@@ -70,10 +71,11 @@ class UsualNetwork:
         return [ref for ref in refs if self.casting.role(ref) or ref.base in customs.ERRORS]
 
     def build(self, survey: Survey, outline: Outline, chosen: Readings) -> Program:
-        first, lag = chosen[readings.NUMBERING] if self._tagged else (0, 0)
-        depth = self._depth(survey, outline, first, lag)
-        plan = Plan(self._orientation(chosen), lag, self._bias(chosen), mask_of(self.casting))
-        placing = Placing(self.casting, self.lettering, depth, plan.orientation == readings.COLUMNS)
+        widths = units.widths_of(self.casting, outline)
+        placing, plan = (
+            self._numbered(widths, chosen) if widths else self._layered(survey, outline, chosen)
+        )
+        depth, lag = placing.depth, plan.lag
         aliases = _aliases(placing, lag)
         rules = self._losses(placing, aliases)
         for number in range(depth.first + 1, depth.last + 1):
@@ -85,8 +87,27 @@ class UsualNetwork:
         program.assumptions.append(_ASSUMPTION[bool(self.premises)])
         program.open_output = leaves_output_open(self.definitions, placing)
         building.complete(program, survey, outline)
-        give_sizes(program, survey, outline, self._form(survey, outline))
+        if widths:
+            program.givens = [_placed(given, placing) for given in program.givens]
+        give_sizes(
+            program,
+            survey,
+            outline,
+            Form(True, False, True) if widths else self._form(survey, outline),
+        )
         return program
+
+    def _layered(self, survey: Survey, outline: Outline, chosen: Readings) -> tuple[Placing, Plan]:
+        first, lag = chosen[readings.NUMBERING] if self._tagged else (0, 0)
+        depth = self._depth(survey, outline, first, lag)
+        plan = Plan(self._orientation(chosen), lag, self._bias(chosen), mask_of(self.casting))
+        to_first = plan.orientation == readings.COLUMNS
+        return Placing(self.casting, self.lettering, depth, to_first), plan
+
+    def _numbered(self, widths: list[int], chosen: Readings) -> tuple[Placing, Plan]:
+        bias = readings.ADDED if self.casting.of(Role.BIAS) else ""
+        placing = units.UnitPlacing(self.casting, self.lettering, widths, chosen)
+        return placing, Plan(readings.COLUMNS, 0, bias, "")
 
     def _depth(self, survey: Survey, outline: Outline, first: int, lag: int) -> Depth:
         casting = self.casting
@@ -174,6 +195,11 @@ def _spelt_out(parts: list[Part], casting: Casting) -> Iterator[Definition]:
                 scores = any(casting.role(ref) == Role.TARGET for ref in formula.find(Ref))
                 if scores and casting.is_loss(loss) and not formula.has(Derivative):
                     yield Definition(claim.statement, claim.at, loss, formula)
+
+
+def _placed(given: Rule, placing: Placing) -> Rule:
+    left = placing.opened(given.left, set())
+    return replace(given, left=left) if isinstance(left, Ref) else given
 
 
 def _as_premise(definition: Definition) -> Claim:

@@ -77,7 +77,7 @@ def _entrywise(node: Call, formula: Node | None, evaluator: Evaluator) -> functi
             return (value.along(("entry",)) + 0 * flat.data).reshape(-1, *at.shape[1:])
 
         return own
-    if node.name in ("max", "min", "sum", "mean", "dot", "outer", "multiply"):
+    if node.name in ("min", "sum", "mean", "dot", "outer", "multiply"):
         raise Undecided(f"{node.name} is not understood with one argument", node.span)
     if not is_unspecified(node, evaluator.world.program) and not any(
         node.name == n for n, _ in evaluator.world.program.functions

@@ -15,6 +15,8 @@ def _sum(node: terms.Sum, evaluator: Evaluator) -> Value:
     with evaluator.inside(node.body):
         term = evaluator.value(node.body)
     value, world = evaluator.matrix(term), evaluator.world
+    if node.largest:
+        return _largest(value, node.letter)
     if node.letter in value.letters:
         return value.summed(node.letter)
     if node.letter in terms.free_letters(node.body):  # an example that changes nothing
@@ -24,6 +26,14 @@ def _sum(node: terms.Sum, evaluator: Evaluator) -> Value:
     if count and evaluator.chosen is not None and not holds_a_batch:
         return value.holding(value.data * count)
     return _unlettered_sum(value, evaluator)
+
+
+def _largest(value: Tensor, letter: str | None) -> Tensor:
+    """Complex numbers are ordered by their real parts first, so a nudge goes with its entry."""
+    if letter not in value.letters:
+        return Tensor(value.data.max((-1, -2), keepdims=True), value.letters)
+    rest = tuple(c for c in value.letters if c != letter)
+    return Tensor(value.data.max(1 + value.letters.index(letter)), rest)
 
 
 def _unlettered_sum(value: Tensor, evaluator: Evaluator) -> Tensor:
