@@ -26,6 +26,18 @@ from symfc.proof.parse import tree
 _KINKS = ("relu", "max", "min", "abs", "where", "elu", "norm1")
 
 
+def thresholds(nodes: list[tree.Node]) -> set[float]:
+    """The numbers at which formulas have a kink, as the 6 of min(z, 6), without their signs."""
+    operands = (tree.unsigned(each) for kink in _kinks(nodes) for each in kink.children())
+    return {float(n.text) for n in operands if isinstance(n, tree.Number)}
+
+
+def _kinks(nodes: list[tree.Node]) -> list[tree.Node]:
+    calls = (n for n in nodes if isinstance(n, Call))
+    named = [call for call in calls if any(kink in call.name for kink in _KINKS)]
+    return [*named, *(n for n in nodes if isinstance(n, tree.Relation))]
+
+
 class Bench:
     """`builder` makes the program: from the author's definitions, or as the usual network."""
 
@@ -128,19 +140,11 @@ class Rig:
         narrow = any(
             self.program.shapes[unit.sum] == (1, 1) for unit in self.program.roles.units[:1]
         )
-        return 1 if not self._kinks else 12 if narrow else 4
+        return 1 if not _kinks(self._nodes) else 12 if narrow else 4
 
     @cached_property
-    def reach(self) -> float:
-        """The largest number at which a function has a kink, as the 6 of min(z, 6)."""
-        operands = (tree.unsigned(each) for kink in self._kinks for each in kink.children())
-        return max((float(n.text) for n in operands if isinstance(n, tree.Number)), default=0)
-
-    @cached_property
-    def _kinks(self) -> list[tree.Node]:
-        calls = (n for n in self._nodes if isinstance(n, Call))
-        named = [call for call in calls if any(kink in call.name for kink in _KINKS)]
-        return [*named, *(n for n in self._nodes if isinstance(n, tree.Relation))]
+    def thresholds(self) -> set[float]:
+        return thresholds(self._nodes)
 
     @cached_property
     def classifies(self) -> bool:

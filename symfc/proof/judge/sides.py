@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from itertools import product
 from typing import Any
 
 from symfc.proof.bind import customs, terms
@@ -9,7 +10,7 @@ from symfc.proof.bind.forward.rules import Absent
 from symfc.proof.bind.readings import Readings
 from symfc.proof.bind.statements import Claim
 from symfc.proof.bind.terms import Call, Cost, Differential, Key, Ref
-from symfc.proof.judge.bench import Rig
+from symfc.proof.judge.bench import Rig, thresholds
 from symfc.proof.judge.comparing import compare
 from symfc.proof.judge.evaluating.evaluator import Evaluator
 from symfc.proof.judge.evaluating.jacobians import Value
@@ -21,6 +22,7 @@ from symfc.proof.parse import tree
 from symfc.proof.parse.tree import Derivative, Node
 
 MAX_TRIALS = 16  # for a side that keeps coming out as zero
+MAX_THRESHOLDS = 4
 
 
 class Sides:
@@ -134,13 +136,16 @@ class Sides:
             telling += bool(left.data.any()) or not self.right.has(Ref)
             if not outcome.holds or telling >= self._trials():
                 break
-        return (outcome.holds and self._far_out()) or outcome
+        return (outcome.holds and self._at_thresholds()) or outcome
 
-    def _far_out(self) -> Outcome | None:
-        """A failure beyond a kink that ordinary values do not reach."""
-        for trial in range(self.rig.trials if self.rig.reach > 1 else 0):
+    def _at_thresholds(self) -> Outcome | None:
+        """A failure that ordinary values miss: past a kink at 6, or below a threshold of 0.01."""
+        marks = self.rig.thresholds | thresholds(self.nodes)
+        stretches = [2 * each for each in sorted(marks) if each > 1]
+        stretches += [each / 2 for each in sorted(marks) if 0 < each < 1]
+        for stretch, trial in product(stretches[:MAX_THRESHOLDS], range(self._trials())):
             with suppress(Undecided):  # values so large may overflow
-                outcome = self._trial(trial, stretch=2 * self.rig.reach)[1]
+                outcome = self._trial(trial, stretch)[1]
                 if not outcome.holds:
                     return outcome
         return None

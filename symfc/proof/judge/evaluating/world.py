@@ -30,7 +30,7 @@ class Setting(NamedTuple):
     steps: int = 0  # downhill, that the parameters have taken from those
     blurred: object = None  # the pinned quantity that is off by its last digit
     positive: bool = False  # for formulas that take the logarithm or the root of an input
-    stretch: float = 1  # of the inputs and biases, to reach a kink that lies far from 0
+    stretch: float = 1  # of the inputs and biases, and of weights if below 1, to meet a threshold
 
 
 class Tilt(NamedTuple):
@@ -124,7 +124,8 @@ def _entries(key: Key, shape: tuple[int, ...], world: World) -> np.ndarray:
     random = functions.generator(key, setting.trial)
     if key in roles.targets:
         return _targets(random, shape, world)
-    scale = 1.6 / sqrt(max(shape[-2:])) if key in roles.weights else 0.9 * setting.stretch
+    of_weights = 1.6 / sqrt(max(shape[-2:])) * min(setting.stretch, 1)
+    scale = of_weights if key in roles.weights else 0.9 * setting.stretch
     drawn = random.uniform(0.15, 1.4, shape) * scale
     probability = base(key) in ("p", "P", r"\hat{y}") and not roles.weights
     return drawn / 1.5 if setting.positive or probability else drawn * random.choice((-1, 1), shape)
