@@ -48,11 +48,13 @@ def check(source: Source, outline: Outline) -> Findings:
 
 def _steps(scopes: list[Scope], explainers: list[Explainer]) -> dict[int, Step]:
     """The steps of all scopes by their offsets. A gap in one scope casts doubt on the others."""
-    found = [explainer.steps() for explainer in explainers]
+    found = [explainer.with_spare(explainer.steps()) for explainer in explainers]
     gaps = any(doubts.is_gap(step) for each in found for step in each.values())
     steps: dict[int, Step] = {}
     for scope, explainer, each in zip(scopes, explainers, found, strict=True):
-        settled = _with_sequels(doubts.of_scope(each, explainer.bench.is_guessed, gaps), explainer)
+        doubted = doubts.of_scope(each, explainer.bench.is_guessed, gaps)
+        doubted = doubts.with_layout_asked(explainer.with_spare(doubted), explainer.bench)
+        settled = _with_sequels(doubted, explainer)
         signs = {part.sign for part in scope.parts}
         steps |= {part.sign.start: step for part, step in settled.items() if part.sign in signs}
     return steps

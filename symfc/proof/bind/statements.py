@@ -71,6 +71,7 @@ class Binding(Definition):
     """A name for a gradient. If `true`, it is made of derivatives alone."""
 
     true: bool = True
+    accumulated: bool = False  # by a loop over the examples; it has no sign of its own
 
 
 @dataclass(frozen=True, eq=False)

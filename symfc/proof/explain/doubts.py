@@ -3,9 +3,12 @@
 from dataclasses import replace
 
 from symfc.network.catalogue import ACTIVATIONS, SOFTMAX
+from symfc.proof.bind import customs
 from symfc.proof.bind.readings import Readings
 from symfc.proof.bind.statements import Claim, Part
-from symfc.proof.bind.terms import Call
+from symfc.proof.bind.terms import Call, Ref
+from symfc.proof.bind.worked.numerals import is_single
+from symfc.proof.judge.bench import Bench
 from symfc.proof.judge.choosing import Judged
 from symfc.proof.judge.evaluating.tensors import Mismatch
 from symfc.proof.judge.outcomes import Difference, Outcome
@@ -14,8 +17,10 @@ from symfc.proof.verdicts import Step, Verdict
 
 MAX_UNEXPLAINED = 4  # equations that fail with no repair, before the reading itself is doubted
 SUPPORT = 4  # steps that must hold for each such equation, if the network is a guess
+PLAUSIBLE_DEPTH = 3  # a higher number on a single weight counts weights, not layers
 _MOSTLY = "this fails, but so does most of the page: its notation may have been misread"
 _PARTLY = "this fails, but not all of the page was understood, and so this may be misread"
+_PICTURED = "no formula says which units its weights join; pass the network, as in --layout 2-2-1"
 _GUESSED = "this fails in the usual network, but the page may mean another: define its forward pass"
 
 
@@ -61,6 +66,24 @@ def of_scope(steps: dict[Part, Step], guessed: bool, gaps: bool) -> dict[Part, S
     unsure = guessed and (gaps or held < SUPPORT * failing)
     message = _MOSTLY if mostly else _GUESSED if unsure else _PARTLY if gaps else None
     return steps | {part: _doubted(steps[part], message) for part in unexplained if message}
+
+
+def with_layout_asked(steps: dict[Part, Step], bench: Bench) -> dict[Part, Step]:
+    """A weight such as w₅ that no definition uses is in a picture, which a layout can replace."""
+    defined = {ref for each in bench.scope.definitions for ref in each.body.find(Ref)}
+
+    def is_pictured(ref: Ref) -> bool:
+        numbered = is_single(ref) and ref.key[1] > (PLAUSIBLE_DEPTH,) and not ref.indices
+        return numbered and ref.base in customs.SURE_WEIGHTS and ref not in defined
+
+    if bench.outline.layers or bench.survey.vectors:
+        return steps
+    return steps | {
+        part: replace(step, message=_PICTURED, code="needs-option")
+        for part, step in steps.items()
+        if isinstance(part, Claim) and step.code in ("undefined", "misread")
+        if any(map(is_pictured, (*part.left.find(Ref), *part.right.find(Ref))))
+    }
 
 
 def is_gap(step: Step) -> bool:

@@ -52,6 +52,12 @@ class Explainer:
         parts = sorted(self.bench.scope.parts, key=lambda part: part.sign.start)
         return {part: self._step(part) for part in parts}
 
+    def with_spare(self, steps: dict[Part, Step]) -> dict[Part, Step]:
+        """The steps, in which each that is unchecked holds if the other network bears it out."""
+        unchecked = (part for part, step in steps.items() if step.verdict == Verdict.UNCHECKED)
+        spare = (p for p in unchecked if isinstance(p, Claim) and p.sign in self.spare)
+        return steps | {part: self._claim(part, self.spare[part.sign]) for part in spare}
+
     def agree(self, formula: tree.Node, claim: Claim) -> bool:
         """Whether a claim's right side equals another formula."""
         other = replace(claim, left=formula, kind=Kind.EQUAL)
@@ -59,8 +65,7 @@ class Explainer:
 
     def _step(self, part: Part) -> Step:
         if isinstance(part, Claim):
-            outcome = self.spare.get(part.sign) or self.judged.outcome(part)
-            return self._claim(part, outcome)
+            return self._claim(part, self.judged.outcome(part))
         if obstacle := self._obstacle(part):
             return self._unchecked(part, obstacle)
         return self._definition(part)

@@ -34,7 +34,7 @@ class Judged(NamedTuple):
 
 
 class Choice(NamedTuple):
-    """`spare` has the claims that the chosen network leaves open and the other bears out."""
+    """`spare` has the claims that the other network bears out, should this one leave them open."""
 
     judged: Judged
     spare: Mapping[Token, Outcome] = {}
@@ -52,7 +52,7 @@ def choose(scope: Scope, outline: Outline, gradients: set[str], casting: Casting
     network, second = _usual(scope, outline, gradients, casting)
     usual = {claim: second.outcome(network.restated.get(claim, claim)) for claim in own}
     if broken and _does_better(usual, own):
-        kept = (claim for claim in own if own[claim].holds and not usual[claim].decided)
+        kept = (claim for claim in own if own[claim].holds and not usual[claim].holds)
         return Choice(second, {claim.sign: own[claim] for claim in kept})
     agrees = all(second.outcome(premise).holds for premise in network.premises.values())
     borne_out = (claim for claim in undecided if agrees and usual[claim].holds)

@@ -8,7 +8,7 @@ from symfc.proof.bind.forward.levels import LEVEL
 from symfc.proof.bind.forward.rules import Absent, Values
 from symfc.proof.bind.readings import Readings
 from symfc.proof.bind.statements import Claim, Kind
-from symfc.proof.bind.terms import Cost, Key, Marked, Ref, free_letters
+from symfc.proof.bind.terms import Cost, Key, Letter, Marked, Ref, Tag, free_letters
 from symfc.proof.judge import figures, updates
 from symfc.proof.judge.bench import Bench
 from symfc.proof.judge.evaluating.tensors import Mismatch
@@ -23,6 +23,7 @@ from symfc.proof.wording import said
 MAX_LAYERS_TRIED = 24
 _NO_LAYER = "there is no layer for which all its symbols exist"
 _IN_WORDS = "only words say when each case applies; write the condition, such as z > 0"
+_BIAS_UNIT = "this is about a unit 0, which the forward pass does not have"
 _LAST_ALONE = "this holds for the last layer alone, but is written for any"
 
 
@@ -53,6 +54,8 @@ class _Attempt:
             return self._everywhere(replace(claim, left=head, kind=Kind.EQUAL), updating=True)
         if _has_branches_in_words(claim.right):
             return self._branches(claim)
+        if _is_of_bias_unit(claim.statement.condition):
+            raise Undecided(_BIAS_UNIT, code="bias-unit")
         if claim.statement.condition:
             return self._everywhere(_masked(claim, claim.statement.condition))
         return self._unconditional(claim)
@@ -61,7 +64,8 @@ class _Attempt:
         """A claim with no condition of its own may still stand under one beside it."""
         outcome = self._everywhere(claim)
         for condition in claim.statement.nearby if outcome.refuted else ():
-            if _applies(condition, claim) and self._everywhere(_masked(claim, condition)).holds:
+            applies = _applies(condition, claim) and not _is_of_bias_unit(condition)
+            if applies and self._everywhere(_masked(claim, condition)).holds:
                 return Outcome(remark="holds under the condition that stands beside it")
         return outcome
 
@@ -222,6 +226,10 @@ def _sample(every: list[Values]) -> list[Values]:
 
 def _has_branches_in_words(node: Node) -> bool:
     return isinstance(node, tree.Cases) and tree.Prose() in node.conditions[:-1]
+
+
+def _is_of_bias_unit(condition: tree.Relation | None) -> bool:
+    return condition is not None and (condition.sign, condition.right) == ("=", Letter(Tag("", 0)))
 
 
 def _applies(condition: tree.Relation, claim: Claim) -> bool:

@@ -44,7 +44,9 @@ class Joiner:
             self._open(tokens)
         elif self.row and "," in after and not head and _is_list(self.last, piece):
             self._extend([Token(MARK, ",", tokens[0].start, tokens[0].start), *tokens])
-        elif not (piece.whole and self.main and len(tokens) <= _LONGEST_MENTION):
+        elif piece.whole and self.main and len(tokens) <= _LONGEST_MENTION:
+            self.head = head
+        else:
             self.head = tokens
 
     def _open(self, tokens: list[Token]) -> None:
@@ -88,7 +90,7 @@ def _goes_on(last: list[Token], piece: Piece) -> bool:
     if (
         first.kind == MARK
         and first.text in OPERATORS
-        and (len(piece.tokens) > 1 or after == {SPACE})
+        and (len(piece.tokens) > 1 or after <= {SPACE, "&"})
     ):
         return first.text != "-" or not (related or FORMULA in after)
     numbered = [token.kind for token in piece.tokens] == [MARK, NUMBER, MARK]

@@ -14,6 +14,7 @@ _WORD = re.compile(
     | (?P<optioned>\\(?:(?:text)?color|bbox))\[[^\]]{{0,80}}\]
     | (?P<starred>\\(?:operatorname|tag|hspace))\*
     | (?P<dots>\.(?:\ ?\.)++ | (?:\\cdot(?![a-z])(?:\s|\\[,;\ ])*+){{3,}}+)
+    | (?P<rule>={{3,}}+)
     | (?P<rate>(?i:learning(?:\\?[_\ ]|-)?rate))
     | &\s*\(\s*[{FOREIGN}](?:[^()&\\]|\([^()]*\))*\)  # a reason in another script
     | \\[A-Za-z]+ | \\. | (?:np|numpy|torch)\.[a-z]+
@@ -24,7 +25,7 @@ _WORD = re.compile(
     | (?<![\^_])\*\*(?=[\d({{]) | \S""",
     re.VERBOSE | re.DOTALL,
 )
-_STANDS_FOR = {"space": r"\,", "dots": spelling.DOTS, "rate": "lr"}
+_STANDS_FOR = {"space": r"\,", "dots": spelling.DOTS, "rate": "lr", "rule": "="}
 
 
 class Word(NamedTuple):

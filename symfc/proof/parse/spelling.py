@@ -153,7 +153,7 @@ FUNCTIONS = _all_mean(
 ) | {
     name: name
     for name in "exp sqrt sin cos tanh cosh sinh sech abs elu gelu softplus softmax diag "  # noqa: SIM905
-    "sum prod outer multiply erf transpose rowsum colsum".split()
+    "sum prod outer multiply divide erf transpose rowsum colsum".split()
 }
 # Runs of letters that are one name wherever they stand.
 WORDS = frozenset(

@@ -13,6 +13,7 @@ _BIG_LETTERS = {r"\Sigma": r"\sum", r"\Pi": r"\prod", "sum": r"\sum"}
 _ARITHMETIC = spelling.OPERATORS
 _BEFORE_OPERAND = _ARITHMETIC | {"=", ":=", "{", "∈", r"\partial", r"\nabla"}
 _AFTER_OPERAND = (_ARITHMETIC - {"-"}) | spelling.RELATIONS | {*")]},.&", r"\\", r"\quad"}
+_CAMEL_CASE = re.compile(r"[A-Za-z][a-z]{2,}(?:[A-Z][a-z]{2,})+")
 _SHORT_PHRASE = re.compile(r"\s*[^\W\d_]+(?: [^\W\d_]+){0,2}\s*")
 
 
@@ -72,7 +73,9 @@ def first_name(token: Token, words: frozenset[str]) -> int:
     run = token.text
     known = next((size for size in range(len(run), 1, -1) if is_word(run[:size], words)), 0)
     vowels = sum(letter in "aeiou" for letter in run)
-    pronounceable = len(run) > 4 and run[1:].islower() and vowels > 1
+    pronounceable = (
+        len(run) > 4 and (run[1:].islower() or _CAMEL_CASE.fullmatch(run)) and vowels > 1
+    )
     if run[0] == "d" and is_word(run[1:], words):
         return 1
     return len(run) if pronounceable or not run.isascii() else known or 1

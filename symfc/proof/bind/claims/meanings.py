@@ -32,6 +32,8 @@ OWN = Answer(None)  # the name means what its own formula says
 
 def gradient(ref: Ref, linker: "Linker") -> Node:
     found = binding_of(ref, linker)
+    if found and found[0].accumulated and linker.claim.kind == Kind.TOTAL:
+        found = None
     if found and found[0].true:
         return expanded(ref, *found, linker)
     meaning = linker.chosen[meaning_of(ref, own=found is not None)]

@@ -1,6 +1,6 @@
 """Build the program of a scope from its definitions and the options."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
 from symfc.network import Outline
@@ -15,7 +15,8 @@ from symfc.proof.bind.forward.sizing import form_of, give_sizes
 from symfc.proof.bind.forward.survey import Survey
 from symfc.proof.bind.forward.unrolling import instance, unroll
 from symfc.proof.bind.members import sums
-from symfc.proof.bind.readings import Readings
+from symfc.proof.bind.readings import Answer, Question, Readings
+from symfc.proof.bind.signs.scopes import Scope
 from symfc.proof.bind.statements import Definition
 from symfc.proof.bind.terms import Call, Ref, Select, Sum, free_examples, free_letters
 from symfc.proof.parse.tree import Fraction, Node
@@ -26,7 +27,7 @@ Mend = Callable[[Program, Survey, Outline], bool]  # whether it has changed the 
 
 def build(survey: Survey, outline: Outline, chosen: Readings) -> Program:
     """The forward pass that the author's definitions make."""
-    definitions = [with_implied_sums(each) for each in survey.scope.definitions]
+    definitions = [with_implied_sums(each) for each in _as_chosen(survey.scope, chosen)]
     levels = Levels(definitions)
     patterns = [Rule(*levels.placed(each), each if each.at else None) for each in definitions]
     depth = depth_of(patterns, survey.members, len(outline.layers))
@@ -37,6 +38,21 @@ def build(survey: Survey, outline: Outline, chosen: Readings) -> Program:
     complete(program, survey, outline, mends)
     give_sizes(program, survey, outline, form_of(program, survey, outline))
     return program
+
+
+def _as_chosen(scope: Scope, chosen: Readings) -> Iterator[Definition]:
+    """Of several losses that are listed with nothing derived between them, any may be meant."""
+    for latest in scope.definitions:
+        listed = [latest, *scope.other_losses.get(latest, ())]
+        answers = (
+            Answer(
+                each,
+                f"the loss is number {len(listed) - at} of the {len(listed)} that are listed",
+                0.3 * bool(at),
+            )
+            for at, each in enumerate(listed)
+        )
+        yield chosen[Question(("loss", latest.sign), tuple(answers))] if listed[1:] else latest
 
 
 def complete(

@@ -36,6 +36,9 @@ def join_loss(program: Program, survey: Survey, outline: Outline) -> bool:
     unread = [key for key, rule in program.rules.items() if rule.body.has(tree.Unreadable)]
     if not loose or not roles.output or roles.loss in roles.below(unread):
         return False
+    if rule := _as_in_lower_layer(loose[0], roles.output, program):
+        program.rules[loose[0]] = rule
+        return True
     program.open_output = roles.output == roles.units[-1].sum
     if program.open_output and _output_of(outline) not in (None, "identity"):
         program.rules[loose[0]] = Rule(ref_to(loose[0]), Call(OUTPUT, (ref_to(roles.output),)))
@@ -45,6 +48,16 @@ def join_loss(program: Program, survey: Survey, outline: Outline) -> bool:
     program.aliases[loose[0]] = roles.output
     rename_all(program.rules, {loose[0]: roles.output}, single=customs.is_capital(roles.output[0]))
     return True
+
+
+def _as_in_lower_layer(key: Key, total: Key, program: Program) -> Rule | None:
+    """o_j = σ(net_j) also gives o_k from net_k, where only the letters tell the layers apart."""
+    for lower, rule in program.rules.items() if key[0] in program.levels.lettered else ():
+        if lower[0] == key[0] and [name for name, _ in program.roles.needs[lower]] == [total[0]]:
+            rules = {key: replace(rule, left=rule.left.having(tags=ref_to(key).tags))}
+            rename_all(rules, {program.roles.needs[lower][0]: total})
+            return rules[key]
+    return None
 
 
 def join_output(program: Program, survey: Survey, outline: Outline) -> bool:

@@ -126,7 +126,7 @@ def _sums_examples(claim: Claim, widths: set[str]) -> bool:
         return True
     for node in filter(shows_batch, claim.right.walk()):
         if isinstance(node, tree.Fraction | tree.Product):
-            if any(r.name in customs.BATCH_SIZES - widths for r in node.find(Ref)):
+            if any(r.name in customs.BATCH_SIZES - (widths - {"m"}) for r in node.find(Ref)):
                 return True
         elif learnt and not isinstance(node, Spread):
             return True

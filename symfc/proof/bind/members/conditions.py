@@ -45,6 +45,8 @@ def condition_of(equation: Equation, letters: Letters) -> Range | Relation | Non
         return Relation(signs[0], Letter(first), Letter(Tag("", CLASS)))
     if second and {first.symbol, second.symbol} <= indices and signs[0] in "=≠":
         return Relation(signs[0], Letter(first), Letter(second))
+    if first.symbol in letters.indices and second == Tag("", 0) and signs in (["="], ["≠"]):
+        return Relation(signs[0], Letter(first), Letter(second))
     listed = _listed(equation.members[1])
     if first.symbol in layers and listed:
         return _listed_range(first.symbol, listed, _runs_through(equation.members[1]))

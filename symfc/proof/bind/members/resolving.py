@@ -189,9 +189,7 @@ class Resolver:
                 raise Undecided("this subscript on a bracket is not understood", script.span)
             pieces = [item.text] if item.kind == LETTER else list(item.text)
             indices += [int(piece) if piece.isdigit() else piece for piece in pieces]
-        if isinstance(node, Ref) and not node.indices:
-            return replace(node, indices=tuple(indices))
-        return terms.Select(node, tuple(indices))
+        return _entries(node, tuple(indices))
 
     def group(self, node: Group) -> Node:
         items = [self.resolve(item) for item in node.items]
@@ -302,6 +300,8 @@ class Resolver:
         if known in ("dot", "multiply", "outer") and len(values) == 2:
             right = Transpose(values[1]) if known == "outer" else values[1]
             return tree.Product((values[0], right), ("⊙" if known == "multiply" else "·",))
+        if known == "divide" and len(values) == 2:
+            return tree.Fraction(*values)
         below = [script.content for script in scripts if script.position == "_"]
         if known == "max" and len(values) == 1:
             letters = sum_letters(next(iter(below), None))
@@ -347,6 +347,16 @@ class Resolver:
         if len(items) == 1 and items[0].kind == LETTER and items[0].text in known:
             return terms.Letter(terms.Tag(items[0].text, items[0].offset), span=node.span)
         return self.resolve(node)
+
+
+def _entries(node: Node, indices: tuple[str | int, ...]) -> Node:
+    """An entry of a logarithm is the logarithm of that entry."""
+    match node:
+        case Ref(indices=()):
+            return replace(node, indices=indices)
+        case Call("log", (Ref(indices=()) as whole,)):
+            return replace(node, arguments=(_entries(whole, indices),))
+    return terms.Select(node, indices)
 
 
 def _marked(mark: str, operand: Node, first: Node) -> Node:

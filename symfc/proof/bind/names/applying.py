@@ -9,6 +9,7 @@ from symfc.proof.parse import tree
 from symfc.proof.parse.spelling import PRIME
 from symfc.proof.parse.tree import Group
 
+_OF_LOGITS = (r"\hat{y}", tree.Symbol("z"))
 _COUNTERS = {"n", "k", "p", "t", "i", "m"}
 
 
@@ -20,7 +21,7 @@ class Applying(Concordance):
         bare = [
             u for u in uses if not u.bracket and not u.differentiated and not u.texts("^", NUMBER)
         ]
-        if self._is_network(base):
+        if self.is_network(base) or (bare and base == r"\hat{y}"):
             return False
         applied = base in customs.FUNCTIONS and any(
             u.bracket
@@ -54,7 +55,7 @@ class Applying(Concordance):
                 for use in self.uses[base]
             )
             or base in customs.LOSSES
-            or (base in customs.FUNCTIONS and self._is_network(base))
+            or (base in customs.FUNCTIONS and self.is_network(base))
         )
 
     @remembered
@@ -73,7 +74,8 @@ class Applying(Concordance):
         of_weights = {c for use, c in bracketed if use.base in customs.WEIGHTS}
         return _COUNTERS & defined | {"t", "n"} & of_weights
 
-    def _is_network(self, base: str) -> bool:
+    @remembered
+    def is_network(self, base: str) -> bool:
         """Whether h(x) only ever takes the input, and so names the output."""
         uses = [use for use in self.uses[base] if use.bracket]
         if base in customs.LOSSES | {r"\sigma"} or all(use.defined for use in uses):
@@ -119,7 +121,8 @@ def is_call(node: tree.Node) -> bool:
 def is_of_input(base: str, bracket: Group) -> bool:
     """Whether a bracket after a target or an activation only names the input: y(x), aᴸ(x)."""
     value = base in customs.TARGETS | customs.OUTPUTS
-    return value and len(bracket.items) == 1 and _is_whole_input(bracket.items[0])
+    first, *rest = bracket.items
+    return value and not rest and (_is_whole_input(first) or (base, first) == _OF_LOGITS)
 
 
 def _is_whole_input(node: tree.Node) -> bool:

@@ -140,6 +140,7 @@ class Letters:
             letters = {
                 c for use in uses for c in use.texts("_", LETTER) if c not in left.subscripts
             }
+            found |= {word for use in uses for word in use.texts("_", RUN)} & _TRUE_CLASS
             alone = len({use.base for use in uses if use.subscripts}) == 1 and len(uses) <= 2
             found |= {c for c in letters - self.summed if c[0] in "ytc" or alone and c == "k"}
         return found - self.layers["_"]
@@ -169,6 +170,7 @@ class Letters:
 
 
 _WRITTEN = (LETTER, RUN, NUMBER)
+_TRUE_CLASS = {"correct", "class"}
 _WORDS = ("in", "ih", "hi", "ho", "oh")
 
 

@@ -102,6 +102,8 @@ def _sort_label(naming: Naming, item: Item, words: Vocabulary) -> None:
         naming.renewed = item.offset > 0
     elif item.text in customs.NEW and parameter:
         naming.renewed = True
+    elif item.text in customs.PARAMETERS and naming.base == "h" and words.is_network("h"):
+        return  # h_θ(x) only says what the output depends on
     elif item.text not in customs.OLD:
         naming.labels.append(item.text + (f"{item.offset:+}" if item.offset else ""))
 
@@ -119,7 +121,7 @@ def _sort_below(naming: Naming, items: list[Item], words: Vocabulary, span: Span
         index = item.kind == LETTER and item.text in letters.indices
         slot = (base, len(written), written.index(item.text)) if index else None
         labelled = any(later.kind == NUMBER for later in items[at + 1 :]) and item.text in "ho"
-        if item.text in letters.classes and item.kind == LETTER:
+        if item.text in letters.classes:
             naming.indices.append(CLASS)
         elif item.kind == NUMBER and (room or _names_a_unit(items, at, base, words)):
             naming.tags.append(Tag("", int(item.text[:9])))

@@ -37,6 +37,7 @@ class Scope:
     givens: list[Given] = field(default_factory=list)
     results: list[Given] = field(default_factory=list)  # figures for names that have a formula
     functions: list[Function] = field(default_factory=list)
+    other_losses: dict[Definition, list[Definition]] = field(default_factory=dict)  # listed before
     parts: list[Part] = field(default_factory=list)  # the signs that stand in this scope
     retired: frozenset[Family] = frozenset()  # names whose definitions have been outdated
     used: bool = False  # something has been derived from it
@@ -69,6 +70,8 @@ def scopes_of(parts: list[Part], holds: Holds) -> list[Scope]:
         scope.used |= isinstance(part, Claim | Binding)
         if isinstance(part, Given) and part.silent:
             (scope.results if _is_computed(part.left, computed) else scope.givens).append(part)
+            continue
+        if isinstance(part, Binding) and part.accumulated:
             continue
         if type(part) is Definition and not part.at:
             scope.definitions = [*scope.definitions, part]
@@ -170,6 +173,12 @@ def _define(scopes: list[Scope], part: Definition, holds: Holds) -> Part:
     outdated = [old for old in scope.definitions if rivalry.outdates(part, old, sources)]
     if outdated and scope.used:
         scope = _opened(scopes)
+    if part.left.base in customs.LOSSES:
+        listed = [old for old in outdated if old in scope.parts and old.left == part.left]
+        scope.other_losses = {
+            **scope.other_losses,
+            part: listed + [e for old in listed for e in scope.other_losses[old]],
+        }
     scope.retired = (scope.retired | {old.left.family for old in outdated}) - {part.left.family}
     scope.definitions = [old for old in scope.definitions if old not in outdated] + [part]
     return part

@@ -109,6 +109,9 @@ class _Sorter:
             yield Remark(statement, at, "lists the entries of the gradient")
         elif update := updating.update_of(left, right, self.context):
             yield Claim(statement, at, update[0], right, update[1])
+            if update[1] == Kind.TOTAL and isinstance(left, Ref) and left in tree.terms_of(right):
+                added = tuple(term for term in tree.terms_of(right) if term != left)
+                yield Binding(statement, at, left, Sum(None, tree.Add(added)), accumulated=True)
         elif isinstance(left, Ref) and left.family in self.context.gradients:
             yield from self.binder.named_first(statement, first, stop, left)
         elif (

@@ -42,6 +42,8 @@ class Casting:
         self._add(self._direct_clues(statements))
         compared = list(self._compared(gradients))
         self.scored = {output.name for output, _ in compared}  # what a loss compares with a target
+        tags = (tag for output, _ in compared for tag in output.tags[:1])
+        self.top_layer = max((tag.offset for tag in tags if not tag.symbol), default=0)
         self._add([*self._by_neighbours(), *chain.from_iterable(map(_as_scored, compared))])
         names = dict.fromkeys(ref.name for ref in self.refs if self._is_quantity(ref))
         self.roles = {name: role for name in names if (role := self._likeliest(name))}

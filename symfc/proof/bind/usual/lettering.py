@@ -16,6 +16,7 @@ class Lettering:
         self.casting = casting
         weights = casting.of(Role.WEIGHT)
         self.units = {letter for ref in weights for letter in ref.indices}  # letters of units
+        self.examples = {ref.example for ref in casting.refs if ref.indices}  # as in yₖ⁽ⁱ⁾
         self.pairs = Counter(
             (ref.letters[0], ref.letters[1])
             for ref in weights

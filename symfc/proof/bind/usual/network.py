@@ -121,7 +121,10 @@ class UsualNetwork:
             else ref
             for ref in self._tagged
         ]
-        return depth_of([], [*shifted, *survey.dotted], len(outline.layers), first)
+        numbers = (ref.tags[0].offset for ref in shifted if not ref.tags[0].symbol)
+        shown = casting.top_layer - first if casting.top_layer >= max(numbers, default=0) else 0
+        layers = len(outline.layers) or (shown if shown > 1 else 0)
+        return depth_of([], [*shifted, *survey.dotted], layers, first)
 
     def _speaks_of_hidden(self) -> bool:
         """Whether the weights, or the errors, come with more than one set of index letters."""

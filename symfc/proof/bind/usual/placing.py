@@ -45,7 +45,9 @@ class Placing:
     def _may_be_hidden(self, ref: Ref) -> bool:
         if self.home:
             return any(self.home.get(c, self.depth.last) < self.depth.last for c in ref.letters)
-        return bool(ref.indices) or any(r.name == ref.name and r.tags for r in self.casting.refs)
+        numbered = any(weight.tags for weight in self.casting.of(Role.WEIGHT))
+        tagged = any(other.name == ref.name and other.tags for other in self.casting.refs)
+        return tagged or (bool(ref.indices) and not numbered)
 
     def _by_name(self) -> dict[str, int]:
         """Where each layer has names of its own, the definitions tie them to the two ends."""
@@ -112,7 +114,7 @@ class Placing:
     def _sorted(self, ref: Ref) -> Ref:
         """A value's letters by what the weights show: of a unit, its sender, or an example."""
         units, letters = self.lettering.units, [*ref.indices]
-        if ref.example in units and not letters:
+        if ref.example in units - self.lettering.examples and not letters:
             return replace(ref, indices=(ref.example,), example=None)
         if len(letters) != 2 or ref.example:
             return ref

@@ -88,7 +88,7 @@ def _of_the_batch(loss: Tensor, node: Derivative, evaluator: Evaluator) -> Tenso
     total, named = calls.batch_mean(loss), (node.top.name, ()) == world.program.loss
     bottom = evaluator.whole(node.bottom.key)
     if node.bottom.key in world.program.varying and EXAMPLE in evaluator.by_example(bottom).letters:
-        own = each and named and node.bottom.example == EXAMPLE
+        own: object = each and named and node.bottom.example == EXAMPLE
         own = own or (each or not named) and evaluator.reading(readings.per_example(node.top.name))
     elif each and named and evaluator.reading(readings.ONE_EXAMPLE):
         return loss

@@ -64,6 +64,8 @@ def _stored(value: Tensor, rule: Rule, evaluator: Evaluator) -> Tensor:
     left, program = rule.left, evaluator.world.program
     shape = program.shapes[left.key]
     for letter in set(value.letters) - {*left.indices, EXAMPLE}:
+        if value.extent(letter) != evaluator.world.examples:
+            raise Undecided(f"{letter} is free on its right side only")
         value = value.renamed(letter, EXAMPLE)
     if left.key == program.loss and not value.is_scalar:  # its sums were left to the reader
         value = evaluator.by_example(value)
