@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from symfc.proof.bind.forward.rules import Absent
-from symfc.proof.bind.terms import Ref
+from symfc.proof.bind.terms import Power, Ref
 from symfc.proof.bind.worked.numerals import has_figures, unit
 from symfc.proof.judge import rounding
 from symfc.proof.judge.evaluating.tensors import Mismatch, Tensor
@@ -38,17 +38,21 @@ def judge(sides: Sides, on_random_values: Outcome) -> Outcome:
         outcome = _compare(sides, left, rounding.carried(sides, left))
     if outcome.refuted and worked:
         return _within_rounding(sides, left) or _after_update(sides) or outcome
-    return outcome if outcome.holds else on_random_values
+    is_figure = sides.rig.figures.any and not sides.right.has(Ref)
+    return outcome if outcome.holds or is_figure else on_random_values
 
 
 def _is_general(sides: Sides) -> bool:
     """A formula in names alone must hold for any values.
 
     That is, unless they decide the side of a kink, or the forward pass has figures for names.
+    One with cases speaks of both sides of the kink.
     """
-    numbers = set(sides.right.find(Number)) - {Number("1")}
-    special = sides.rig.trials > 1 or sides.rig.figures.are_needed_for(sides.right)
-    return sides.right.has(Ref) and not numbers and not special
+    right = sides.right
+    exponents = {id(n) for power in right.find(Power) for n in power.exponent.walk()}
+    numbers = {n for n in right.find(Number) if id(n) not in exponents} - {Number("1")}
+    special = sides.rig.trials > 1 or sides.rig.figures.are_needed_for(right)
+    return right.has(Ref) and (right.has(tree.Cases) or not numbers and not special)
 
 
 def _is_worked(sides: Sides) -> bool:

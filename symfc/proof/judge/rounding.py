@@ -1,7 +1,8 @@
 """How far rounding may have moved a figure.
 
 A given number is exact. Any other is uncertain by one unit of its last digit, and that
-uncertainty is carried through the formula to first order.
+uncertainty is carried through the formula to first order. A factor such as 0.1 would so be anything
+from 0 to 0.2, and is allowed half a unit.
 """
 
 from bisect import bisect_left
@@ -26,9 +27,9 @@ LOOK_BACK = 16  # earlier figures that a later one may have been worked from
 
 def slack_of(node: Node, evaluator: Evaluator) -> Tensor:
     """The uncertainty of a formula's value that comes from its own figures."""
-    exact = evaluator.world.program.exact_figures
+    exact = set(map(float, evaluator.world.program.exact_figures))
     lone = isinstance(tree.unsigned(node), Number | tree.Matrix)
-    rough = [n for n in node.find(Number) if unit(n) and (lone or n.text not in exact)]
+    rough = [n for n in node.find(Number) if unit(n) and (lone or float(n.text) not in exact)]
     if not rough or node.has(Derivative):
         return number(0)
     errors = evaluator.world.errors
@@ -38,9 +39,8 @@ def slack_of(node: Node, evaluator: Evaluator) -> Tensor:
         if id(figure) not in places:
             return number(float(figure.text))
         data = np.full((len(rough), 1, 1), complex(figure.text))
-        data[places[id(figure)]] += (
-            1j * NUDGE * max(0.999 * unit(figure), errors.get(figure.text, 0))
-        )
+        margin = unit(figure) * (0.999 if lone or figure.text.lstrip("0.")[1:] else 0.5)
+        data[places[id(figure)]] += 1j * NUDGE * max(margin, errors.get(figure.text, 0))
         return Tensor(data)
 
     blurred = evaluator.within(evaluator.world)

@@ -32,7 +32,8 @@ def update_of(left: Node, right: Node, context: Context) -> tuple[Node, Kind] | 
     if not isinstance(left, Ref):
         return None
     learnt = left.base in customs.PARAMETERS or has_rate(right) or not context.is_forward(right)
-    if left.renewed or (from_itself and learnt):
+    stepped = left.base in customs.PARAMETERS and has_rate(right) and not context.is_forward(right)
+    if left.renewed or (from_itself and learnt) or (stepped and not terms):
         return former(left), Kind.UPDATE
     old = _old_name(left, right, context) if terms and left.family not in context.computed else None
     return (old, Kind.UPDATE) if old else None
@@ -71,7 +72,8 @@ def _old_name(new: Ref, right: Node, context: Context) -> Ref | None:
     if isinstance(first, Ref):
         known = first.family in context.seen or first.base in customs.PARAMETERS
         renamed = first.base.lower() in new.base.lower() and known
-        return first if renamed and not context.is_forward(right) else None
+        old = new if new.family == first.family and new in context.used else first
+        return old if renamed and not context.is_forward(right) else None
     if new.base in customs.PARAMETERS | customs.WEIGHTS and context.derived and _is_worked(right):
         spellings = (new, replace(new, name=new.base), Ref(new.base))
         return next((name for name in spellings if name in context.used), new)
