@@ -1,14 +1,41 @@
 """A refuted claim in words: the two shapes, or a small counterexample."""
 
 from symfc.proof.bind.forward.rules import Values
-from symfc.proof.bind.terms import EXAMPLE
+from symfc.proof.bind.readings import Readings
+from symfc.proof.bind.statements import Claim
+from symfc.proof.bind.terms import EXAMPLE, Ref
+from symfc.proof.bind.usual.clues import Role
+from symfc.proof.bind.usual.layers import NAMES
+from symfc.proof.explain.edits.forms import activation_with_slope
+from symfc.proof.judge.choosing import Judged
 from symfc.proof.judge.evaluating.tensors import Mismatch
 from symfc.proof.judge.outcomes import Difference, Outcome
+from symfc.proof.limits import Undecided
 from symfc.proof.parse.equations import Page
-from symfc.proof.wording import figure, said, size
+from symfc.proof.wording import figure, said, size, spoken
+
+_SET_ASIDE = "this definition does not fit the rest of the page, which is checked without it"
+_USUALLY = {
+    NAMES[Role.SUM]: "a layer's weighted sum of the activations below it",
+    NAMES[Role.ACTIVATION]: "the activation of its own unit's weighted sum, or the input",
+    NAMES[Role.TARGET]: "the target",
+}
 
 
-def unexplained(outcome: Outcome) -> tuple[str, str]:
+def set_aside(claim: Claim, judged: Judged) -> str:
+    """The message for a definition in whose place the usual network has its own."""
+    bench, name = judged.bench, claim.left.find(Ref)[0].name
+    try:
+        aliases = bench.rig(Readings(judged.settings)).program.aliases
+    except Undecided:
+        return _SET_ASIDE
+    own = next((key[0] for alias, key in aliases.items() if alias[0] == name), None)
+    loss = f"the {bench.outline.loss} loss" if bench.outline.loss else "any smooth loss"
+    meaning = _USUALLY.get(own, "a parameter") if own else loss
+    return f"{_SET_ASIDE}: {spoken(name)} is taken to be {meaning}"
+
+
+def unexplained(claim: Claim, outcome: Outcome) -> tuple[str, str]:
     """The code and the message of a step that no edit repairs."""
     match outcome.fault:
         case Mismatch(how="index"):
@@ -20,6 +47,8 @@ def unexplained(outcome: Outcome) -> tuple[str, str]:
         case Difference(loose=str(letter)):
             loose = "the example" if letter == EXAMPLE else said(letter)
             return "sum", f"{loose} is free on the right side only: a sum over it may be missing"
+    if form := activation_with_slope(claim.right):
+        return "slope", f"this has the form of the slope of a {form}, which the left side is not"
     return "value", "the two sides differ, and no small edit repairs this step"
 
 

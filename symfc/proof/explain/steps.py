@@ -18,9 +18,8 @@ from symfc.proof.bind.statements import (
 from symfc.proof.bind.terms import Ref
 from symfc.proof.explain import doubts
 from symfc.proof.explain.edits import shapes
-from symfc.proof.explain.edits.editor import Edit
-from symfc.proof.explain.faults import counterexample, unexplained
-from symfc.proof.explain.repairing import Repairer
+from symfc.proof.explain.faults import counterexample, set_aside, unexplained
+from symfc.proof.explain.repairing import Repair, Repairer
 from symfc.proof.judge.choosing import Choice
 from symfc.proof.judge.evaluating.world import Setting
 from symfc.proof.judge.outcomes import Difference, Outcome
@@ -30,8 +29,6 @@ from symfc.proof.parse.equations import Page
 from symfc.proof.parse.tree import Span
 from symfc.proof.verdicts import Step, Verdict
 from symfc.proof.wording import said
-
-_SET_ASIDE = "this definition does not fit the rest of the page, which is checked without it"
 
 
 def refusal(unread: tree.Unreadable, page: Page) -> Step:
@@ -49,8 +46,17 @@ class Explainer:
         self.repairer = Repairer(page, words, choice.judged)
 
     def steps(self) -> dict[Part, Step]:
+        """A bolder repair is sought only for a step that is in no doubt, or fails alone."""
         parts = sorted(self.bench.scope.parts, key=lambda part: part.sign.start)
-        return {part: self._step(part) for part in parts}
+        steps = {part: self._step(part) for part in parts}
+        gaps = any(map(doubts.is_gap, steps.values()))
+        failing = {p.statement for p, step in steps.items() if step.verdict.faulty}
+        guessed = self.bench.is_guessed and len(failing) > 1
+        for part, step in doubts.of_scope(steps, guessed, gaps).items():
+            wanted = step.verdict.faulty and not step.repair
+            if wanted and isinstance(part, Claim) and (repair := self.repairer.boldly(part)):
+                steps[part] = self._repaired(part, self.judged.outcome(part), repair)
+        return steps
 
     def with_spare(self, steps: dict[Part, Step]) -> dict[Part, Step]:
         """The steps, in which each that is unchecked holds if the other network bears it out."""
@@ -112,7 +118,9 @@ class Explainer:
     def _claim(self, claim: Claim, outcome: Outcome) -> Step:
         fault = outcome.fault
         if claim.premise and fault:
-            return self._unchecked(claim, Undecided(_SET_ASIDE, code="definition"))
+            return self._unchecked(
+                claim, Undecided(set_aside(claim, self.judged), code="definition")
+            )
         if self._is_definition(claim, outcome):
             return self._definition(claim)
         if fault is None:
@@ -122,8 +130,8 @@ class Explainer:
             return self._unchecked(claim, fault)
         if outcome.refuted and (doubt := doubts.of_claim(claim, outcome, self.judged)):
             return self._unchecked(claim, doubt)
-        if edit := self.repairer.repair(claim, outcome):
-            return self._repaired(claim, outcome, edit)
+        if repair := self.repairer.repair(claim, outcome):
+            return self._repaired(claim, outcome, repair)
         return self._unrepaired(claim, outcome)
 
     def _is_definition(self, claim: Claim, outcome: Outcome) -> bool:
@@ -135,16 +143,17 @@ class Explainer:
         named = any(ref.name in self.bench.gradients for ref in right.find(Ref))
         return displays or redefines or (is_own and not named and not right.has(tree.Derivative))
 
-    def _repaired(self, claim: Claim, outcome: Outcome, edit: Edit) -> Step:
+    def _repaired(self, claim: Claim, outcome: Outcome, repair: Repair) -> Step:
         page, spans = self.page, claim.statement.equation.spans
-        left, sign = page.quote(spans[0]), page.quote((claim.sign.start, claim.sign.end))
+        texts = [repair.text if at == repair.at else page.quote(spans[at]) for at in (0, claim.at)]
+        sign = page.quote((claim.sign.start, claim.sign.end))
         return self._made(
             claim,
-            Verdict.SHAPE if edit.code in shapes.CODES else Verdict.WRONG,
-            edit.span if page.quote(edit.span).strip() else spans[claim.at],
-            message=edit.cause,
-            repair=" ".join(f"{left} {sign} {edit.applied(page, spans[claim.at])}".split()),
-            code=edit.code,
+            Verdict.SHAPE if repair.code in shapes.CODES else Verdict.WRONG,
+            repair.span if page.quote(repair.span).strip() else spans[repair.at],
+            message=repair.cause,
+            repair=" ".join(f" {sign} ".join(texts).split()),
+            code=repair.code,
             counterexample=counterexample(outcome, page),
         )
 
@@ -154,7 +163,7 @@ class Explainer:
             name = said(self.page.quote(span)) or "a name in it"
             message = f"the network has no {name} at any layer where the rest exists"
             return self._unchecked(claim, Undecided(message, span, "undefined"))
-        code, message = unexplained(outcome)
+        code, message = unexplained(claim, outcome)
         return self._made(
             claim,
             Verdict.WRONG,

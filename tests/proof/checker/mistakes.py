@@ -53,7 +53,7 @@ MISTAKES = {
         "shape", "order", LAYERS, WEIGHTS, r"\delta^l (a^{l-1})^T", r"(a^{l-1})^T \delta^l"
     ),
     "layer": Mistake("wrong", "layer", LAYERS, HIDDEN, "W^{l+1}", "W^l"),
-    "symbol": Mistake("wrong", "symbol", LAYERS, OUTPUT, "z^L", "a^L"),
+    "symbol": Mistake("wrong", "symbol", LAYERS, WEIGHTS, "a^{l-1}", "z^{l-1}"),
     "lost slope": Mistake("wrong", "slope", LAYERS, HIDDEN, r" \odot \sigma'(z^l)", ""),
     "constant": Mistake("wrong", "constant", BATCH, MEAN, r"\frac{1}{m} ", ""),
     "matrix product": Mistake("shape", "product", LAYERS, HIDDEN, r"^T \delta", r"^T \odot \delta"),

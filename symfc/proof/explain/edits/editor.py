@@ -1,27 +1,36 @@
 """An edit, and the member of an equation as the text and the nodes that edits work on."""
 
-import re
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cached_property
 
-from symfc.proof.bind.forward.survey import Survey
+from symfc.proof.bind import customs
+from symfc.proof.bind.signs.stating import resolved
 from symfc.proof.bind.statements import Claim, Kind
-from symfc.proof.bind.terms import Ref
+from symfc.proof.bind.terms import Marked, Power, Ref
+from symfc.proof.explain.edits.spelling import (
+    Spelling,
+    inside,
+    is_calculus,
+    name_in,
+    operations,
+    scripted,
+)
 from symfc.proof.judge.outcomes import Difference
 from symfc.proof.parse import tree
-from symfc.proof.parse.equations import Page
 from symfc.proof.parse.tree import Node, Span
 from symfc.proof.wording import said
 
-MAX_NAMES = 14  # that are tried in the place of another
-_OPENING = re.compile(r"(\\left|\\[bB]igg?l?)?\s*[(\[]")
+MAX_NAMES = 12  # that are tried in the place of another
+_RATES = customs.RATES - {"r", "l", r"\gamma", r"\mu"}  # which also name quantities
 
 
 @dataclass(frozen=True)
 class Edit:
     code: str
     cause: str
-    changes: tuple[tuple[Span, str], ...]  # each a stretch of the page, and what replaces it
+    changes: tuple[tuple[Span, str], ...]  # each a stretch of the member, and what replaces it
 
     @classmethod
     def of(cls, code: str, cause: str, span: Span, text: str) -> "Edit":
@@ -32,38 +41,69 @@ class Edit:
     def span(self) -> Span:
         return self.changes[0][0]
 
-    def applied(self, page: Page, span: Span) -> str:
-        """The text of a stretch of the page after this edit."""
-        text, at = "", span[0]
+    def applied(self, text: str) -> str:
+        done, at = "", 0
         for (start, end), new in sorted(self.changes):
-            text, at = text + page.text[at:start] + new, end
-        return text + page.text[at : span[1]]
+            done, at = done + text[at:start] + new, end
+        return done + text[at:]
+
+
+def is_scaled(fault: object) -> bool:
+    """Whether the sides differ by no more than a sign, or a ratio of small numbers."""
+    if not isinstance(fault, Difference) or not fault.ratio:
+        return isinstance(fault, Difference) and fault.uphill
+    return abs(Fraction(fault.ratio).limit_denominator(30) / fault.ratio - 1) < 1e-9
 
 
 class Editor:
-    """The right side of a claim that fails; `nodes` are those of it that have a text."""
+    """One side of a claim that fails, read from `source`; spans count in that text."""
 
-    def __init__(self, claim: Claim, page: Page, survey: Survey, fault: object) -> None:
-        self.claim, self.page, self.survey = claim, page, survey
+    def __init__(self, claim: Claim, source: str, spelling: Spelling, fault: object) -> None:
+        self.claim, self.source, self.spelling = claim, source, spelling
+        self.survey, self.span = spelling.survey, (0, len(source))
         self.difference = fault if isinstance(fault, Difference) else None
-        self.span = claim.statement.equation.spans[claim.at]
-        self.member = claim.statement.members[claim.at]
-        self.nodes = [n for n in self.member.walk() if self.span[0] <= n.span[0] < n.span[1]]
+        self.syntax = spelling.page.reparse(source)
+        self.member = resolved(self.syntax, claim.left, spelling.words)
+        self.nodes = [node for node in self.member.walk() if node.span[0] < node.span[1]]
         self.products = [node for node in self.nodes if isinstance(node, tree.Product)]
-        self.dot = next((s for s in (r"\odot", r"\circ", ".*", "*") if s in page.text), r"\odot")
+        refs = (*claim.left.find(Ref), *claim.right.find(Ref))
+        self.letters = list(dict.fromkeys(letter for ref in refs for letter in ref.letters))
 
     @property
     def is_worked(self) -> bool:
         """Whether the claim fails on the document's own numbers."""
         return bool(self.difference and self.difference.given)
 
-    def text(self, node: Node) -> str:
-        return self.page.quote(node.span)
+    @property
+    def has_arrays(self) -> bool:
+        return self.survey.vectors and not any(ref.indices for ref in self.member.find(Ref))
+
+    @property
+    def times(self) -> str:
+        """The sign of a product entry by entry."""
+        terms = tree.terms_of(self.member)
+        chain = len(terms) > 1 and all(isinstance(term, tree.Derivative) for term in terms)
+        return f" {self.spelling.dot} " if self.has_arrays and not chain else r" \, "
+
+    def text(self, node: Node, last: Node | None = None) -> str:
+        """That of a node, or from it to the end of another."""
+        return self.source[node.span[0] : (last or node).span[1]]
+
+    def name(self, node: Node) -> str:
+        """The text of a name alone."""
+        return name_in(self.text(node), operations(node, self.nodes))
+
+    def renamed(self, node: Node, name: str) -> tuple[Span, str]:
+        """The change that puts another name for one, and keeps its transposes and powers."""
+        for each in operations(node, self.nodes)[::-1]:
+            power = getattr(each.exponent, "text", "-1") if isinstance(each, Power) else ""
+            name = scripted(name, f"^{{{power}}}" if power else self.spelling.top)
+        return node.span, f"({name})" if self.is_bracketed(node) else f" {name} "
 
     def said(self, node: Node, text: str | None = None) -> str:
         """A node, or a text in its place, for a message. A name loses the brackets around it."""
-        words = said(text or self.text(node))
-        return words[1:-1] if isinstance(node, Ref) and self.is_bracketed(node) else words
+        text = text or self.text(node)
+        return said(isinstance(node, Ref) and inside(text) or text)
 
     def grouped(self, node: Node) -> str:
         """A node's text, fit to be a factor."""
@@ -71,24 +111,57 @@ class Editor:
         return f"({self.text(node)})" if loose else self.text(node)
 
     def is_bracketed(self, node: Node) -> bool:
-        text = self.text(node)
-        return bool(_OPENING.match(text)) and text[-1] in ")]"
+        opens_a_part = any(part.span[0] == node.span[0] for part in node.children())
+        return inside(self.text(node)) is not None and not opens_a_part
+
+    @cached_property
+    def names(self) -> list[Node]:
+        """The names that may be replaced: no rate, nothing that is differentiated, no W of dW."""
+        fixed = [node.top for node in self.nodes if isinstance(node, tree.Derivative)]
+        fixed += [node.operand for node in self.nodes if isinstance(node, Marked)]
+        names = (node for node in self.nodes if isinstance(node, Ref | Marked))
+        names = (name for name in names if getattr(name, "name", "") not in _RATES)
+        return [name for name in names if not any(name is each for each in fixed)]
 
     @cached_property
     def terms(self) -> list[Node]:
         """The whole member, and each term of its sums."""
-        whole = [self.member] if self.claim.kind != Kind.UPDATE else []
+        is_update = self.claim.kind == Kind.UPDATE and isinstance(self.member, tree.Add)
         inner = [
             tree.unsigned(t)
             for n in self.nodes
             if isinstance(n, tree.Add | tree.Cases)
             for t in (n.terms if isinstance(n, tree.Add) else n.values)
         ]
-        return [node for node in whole + inner if node in self.nodes]
+        return [node for node in [self.member] * (not is_update) + inner if node in self.nodes]
 
-    def nearby(self, *kinds: type) -> list[str]:
-        """Some such things of this scope, each as it is spelt nearest; the most local first."""
-        nodes = [n for n in self.survey.nodes if isinstance(n, kinds) and n.span[0] < n.span[1]]
-        nodes.sort(key=lambda node: abs(node.span[0] - self.span[0]))
-        by_farthest_use = {node: node for node in reversed(nodes)}
-        return [self.text(node) for node in reversed(by_farthest_use.values())][:MAX_NAMES]
+    @cached_property
+    def nearby(self) -> list[str]:
+        """The names of this scope that could stand in the member, the nearest first."""
+        own = self.claim.statement.members
+        names = self.fitting(
+            use
+            for use in self.spelling.names
+            if use[0] not in own or self.claim.kind == Kind.UPDATE
+        )
+        return [name for name in names if name not in _RATES]
+
+    def fitting(self, uses: Iterable[tuple[Node, str]]) -> list[str]:
+        """The texts of those things that have no index but the claim's, each as spelt nearest."""
+        place, found = self.claim.sign.start, dict[Node, str]()
+        for node, text in sorted(uses, key=lambda use: abs(use[0].span[0] - place)):
+            if node not in found and all(map(self._fits, node.find(Ref))):
+                found[node] = text
+        return list(dict.fromkeys(found.values()))[:MAX_NAMES]
+
+    def _fits(self, ref: Ref) -> bool:
+        if is_calculus(self.claim.left):
+            return False
+        return set(ref.letters) <= set(self.letters) and ref.name not in self.survey.tops[:1]
+
+    def without(self, parts: tuple[Node, ...], start: int, stop: int) -> Iterator[Span]:
+        """The stretch that holds some factors or terms and their sign, unless they are all."""
+        if start:
+            yield parts[start - 1].span[1], parts[stop - 1].span[1]
+        elif stop < len(parts):
+            yield parts[0].span[0], parts[stop].span[0]

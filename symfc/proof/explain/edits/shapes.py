@@ -6,20 +6,19 @@ from itertools import pairwise, product
 
 from symfc.proof.bind.terms import Ref, Transpose
 from symfc.proof.explain.edits.editor import Edit, Editor
+from symfc.proof.explain.edits.spelling import without_mark
 from symfc.proof.parse import tree
-from symfc.proof.parse.equations import Page
 from symfc.proof.parse.tree import Node, Span
+from symfc.proof.wording import said
 
 CODES = ("transpose", "order", "product")
-_TURN = re.compile(
-    r"\^\s*\{\s*(?:\\top|\\intercal|T|\\\w+\s*\{?T\}?)\s*\}|\^?\s*(?:\\top|\\intercal)|\^?T(?![a-z])"
-)
 
 
 def transposes(editor: Editor) -> Iterator[Edit]:
     """Turn one factor, or two that stand side by side."""
     factors = [f for each in editor.products for f in each.factors if f.has(Ref)]
-    for node in (f for f in factors or tree.terms_of(editor.member) if f in editor.nodes):
+    turnable = factors or tree.terms_of(editor.member) if editor.survey.vectors else ()
+    for node in (f for f in turnable if f in editor.nodes):
         cause = "should not be transposed" if isinstance(node, Transpose) else "must be transposed"
         yield Edit.of("transpose", f"{editor.said(node)} {cause}", node.span, _turned(node, editor))
     for pair in _neighbours(editor):
@@ -29,7 +28,8 @@ def transposes(editor: Editor) -> Iterator[Edit]:
 
 def whole_transpose(editor: Editor) -> Iterator[Edit]:
     cause = "the whole right side must be transposed"
-    yield Edit.of("transpose", cause, editor.span, _turned(editor.member, editor))
+    if editor.survey.vectors:
+        yield Edit.of("transpose", cause, editor.span, _turned(editor.member, editor))
 
 
 def orders(editor: Editor) -> Iterator[Edit]:
@@ -43,13 +43,30 @@ def orders(editor: Editor) -> Iterator[Edit]:
             yield Edit(
                 "order", cause + more, ((left.span, first + " "), (right.span, " " + second))
             )
+    for each in (each for each in editor.products if editor.has_arrays and each.factors[2:]):
+        texts = [editor.grouped(factor) for factor in reversed(each.factors)]
+        span = tree.cover(each.factors[0], each.factors[-1])
+        if set(each.signs) <= {"", "·"}:
+            yield Edit.of("order", "the factors are in reverse order", span, " ".join(texts))
+
+
+def groupings(editor: Editor) -> Iterator[Edit]:
+    """Where a matrix product meets one entry by entry, take the other of the two first."""
+    for each in editor.products if editor.has_arrays else ():
+        for factor in (f for f in each.factors if isinstance(f, tree.Product)):
+            text = editor.text(factor.factors[0], factor.factors[-1])
+            cause = f"the brackets around {said(text)} do not belong here"
+            yield Edit.of("order", cause, factor.span, f" {text} ")
+        for run in (each.factors[1:], each.factors[:-1]) if len(set(each.signs)) > 1 else ():
+            text, span = editor.text(run[0], run[-1]), tree.cover(run[0], run[-1])
+            yield Edit.of("order", f"{said(text)} must stand in brackets", span, f"({text})")
 
 
 def kinds_of_product(editor: Editor) -> Iterator[Edit]:
     """Take a matrix product for an entrywise one, or the other way round."""
-    dot = f" {editor.dot} "
-    for each in editor.products:
-        signs = dict(_gaps(each, editor.page))
+    dot = f" {editor.spelling.dot} "
+    for each in editor.products if editor.survey.vectors else ():
+        signs = dict(_gaps(each, editor.source))
         for gap, sign in signs.items():
             if sign in ("", "·"):
                 yield Edit.of("product", "this product must be taken entry by entry", gap, dot)
@@ -61,25 +78,25 @@ def kinds_of_product(editor: Editor) -> Iterator[Edit]:
             yield Edit("product", "these products must be taken entry by entry", changes)
 
 
-def _gaps(node: tree.Product, page: Page) -> Iterator[tuple[Span, str]]:
+def _gaps(node: tree.Product, source: str) -> Iterator[tuple[Span, str]]:
     """The text between each two factors, and the sign that it holds."""
     for (left, right), sign in zip(pairwise(node.factors), node.signs, strict=True):
         gap = left.span[1], right.span[0]
-        if gap[0] <= gap[1] and not re.search(r"[(){}]", page.quote(gap)):
+        if gap[0] <= gap[1] and not re.search(r"[(){}]", source[gap[0] : gap[1]]):
             yield gap, sign
 
 
 def _neighbours(editor: Editor) -> list[tuple[Node, Node]]:
     pairs = (pair for each in editor.products for pair in pairwise(each.factors))
-    return [pair for pair in pairs if all(n.has(Ref) and n in editor.nodes for n in pair)]
+    named = [pair for pair in pairs if all(n.has(Ref) and n in editor.nodes for n in pair)]
+    return named if editor.survey.vectors else []
 
 
 def _turned(node: Node, editor: Editor) -> str:
     """A node's text with its transpose taken away, or with one added as the page spells it."""
-    text, top = editor.text(node), r"^\top" if r"\top" in editor.page.text else "^T"
+    text, top = editor.text(node), editor.spelling.top
     if isinstance(node, Transpose):
-        marks = list(_TURN.finditer(text))
-        return text[: marks[-1].start()] + text[marks[-1].end() :] if marks else f"({text}){top}"
+        return without_mark(text, node) or f"({text}){top}"
     plain_name = isinstance(node, Ref) and "^" not in text
-    enclosed = editor.is_bracketed(node) and not isinstance(node, tree.Product)
+    enclosed = editor.is_bracketed(node) or isinstance(node, tree.Matrix)
     return f"{text}{top}" if plain_name or enclosed else f"({text}){top}"
