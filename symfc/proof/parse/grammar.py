@@ -147,8 +147,8 @@ class Parser(Cursor):
         return node
 
     def _free_operator(self) -> None:
-        """Take away braces that part an operator from its operand: `{\\sum_i} x_i`."""
-        last = partner(self.tokens, self.at) if self.peek().text == "{" else None
+        """Take away what parts an operator from its operand: `{\\sum_i} x_i`, `(∂/∂w) J`."""
+        last = partner(self.tokens, self.at) if self.peek().text in ("{", "(") else None
         inside = self.tokens[self.at + 1 : last or 0]
         if last and (series.ends_in_sign(inside) or derivatives.ends_in_operator(inside)):
             self.tokens[self.at : last + 1] = inside

@@ -48,6 +48,8 @@ def punctuated(tokens: list[Token], decimal_commas: bool) -> list[Token]:
             token, done = token._replace(text="⇒"), at + 1 + _quantified(ahead)
         elif token.text == ":" and kept and not scripted and _ends_label(kept, ahead):
             token = token._replace(text=";")
+        elif token.text == "(" and _is_leading_number(kept, ahead):
+            token, done = token._replace(text=";"), at + 3
         elif token.text == "(" and kept and _is_reason(kept[-1], token, ahead):
             token, done = ahead[0], at + 3
         kept.append(token)
@@ -58,6 +60,14 @@ def _is_leader(before: Token, tokens: list[Token], at: int) -> bool:
     """Whether dots only lead the eye from a formula to its number: `z = w x … (1)`."""
     row = takewhile(lambda token: token.kind != END and token.text != r"\\", tokens[at + 1 :][:5])
     return _ends_factor(before) and bool(_EQUATION_NUMBER.fullmatch(spelt(list(row))))
+
+
+def _is_leading_number(before: list[Token], ahead: list[Token]) -> bool:
+    """Whether a bracket that opens a row holds the number of its equation: `(2) δ = …`."""
+    opens = not before or before[-1].kind == BEGIN or before[-1].text == r"\\"
+    if not opens or len(ahead) < 3 or not re.fullmatch(r"\d+\)", spelt(ahead[:2])):
+        return False
+    return ahead[2].kind in (LETTERS, NAME) or ahead[2].text in (r"\frac", r"\nabla")
 
 
 def _ends_factor(token: Token) -> bool:

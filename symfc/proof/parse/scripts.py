@@ -138,7 +138,7 @@ def _scripts(parser: "Parser", position: str, tokens: list[Token]) -> list[Scrip
         ):
             before.append(_script(parser, position, tokens[1:end], first.text))
             tokens = tokens[end + 1 :]
-        elif last.text in ("T", TRANSPOSE, PRIME):
+        elif last.text in ("T", TRANSPOSE, PRIME, "+"):
             after.insert(0, _sign(tokens.pop()))
         elif last.kind == LETTERS and len(last.text) == 2 and last.text[1] == "T":
             tokens[-1] = last._replace(text=last.text[0], end=last.end - 1)

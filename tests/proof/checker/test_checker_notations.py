@@ -217,6 +217,31 @@ PAGES = {
         "a^L - y",
         "a^L",
     ),
+    "a design matrix beside one example's formulas": (
+        r"$$p = \sigma(w^T x), \quad J = \frac{1}{2m} \sum_{i=1}^m (p^{(i)} - y^{(i)})^2$$"
+        r"$$\nabla_w J = \frac1m X^T (GAP \odot \sigma'(X w))$$",
+        "(p - y)",
+        "(p + y)",
+    ),
+    "a forward pass from the loss down": (
+        r"$$z = v_1 a_1 + v_2 a_2 + b, \quad a_1 = \tanh(z_1), \quad z_1 = w_1 x + b_1$$"
+        r"$$\frac{\partial z}{\partial w_1} = GAP (1 - a_1^2) x$$",
+        "v_1",
+        "v_2",
+    ),
+    "examples above, beside numbered layers": (
+        r"$$z_j^{(2)} = \sum_k w_{jk}^{(2)} a_k^{(1)}, \quad a_j^{(2)} = \tanh(z_j^{(2)})$$"
+        r"$$E^{(i)} = \frac12 \sum_j (y_j^{(i)} - a_j^{(2)(i)})^2$$"
+        r"$$\frac{\partial E^{(i)}}{\partial a_j^{(2)(i)}} = GAP$$",
+        "a_j^{(2)(i)} - y_j^{(i)}",
+        "y_j^{(i)}",
+    ),
+    "a number before the equation, a doubled sign, an operator in brackets": (
+        LOGISTIC
+        + r"$$(2) \frac{\partial z}{\partial w} = = (\frac{\partial}{\partial w}) (GAP x)$$",
+        "w",
+        "b",
+    ),
     "words of code": (
         r"$$z = w x, \quad a = hiddenActivation(z), \quad L = y \log a$$"
         r"$$\frac{\partial L}{\partial a} = np.divide(GAP)$$",

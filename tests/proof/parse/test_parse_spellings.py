@@ -58,7 +58,7 @@ FORMULAS = [
     (r"g = \sum_{\text{axis=0}} H", "g = np.sum(H, 0)"),
     ("g = dH.sum(axis=0)", "g = np.sum(dH, axis=0)"),
     (r"u = v_1 h_1 + \cdot\cdot\cdot + v_n h_n + c", f"u = {SERIES} + c"),
-    (r"u = v_1 h_1 + v_2 h_2 + .… + v_j h_j + \dots + v_n h_n", f"u = {SERIES}"),
+    (r"u = v_1 h_1 + v_2 h_2 + .… + v_j h_j + \dots + v_n h_n", r"u = \sum_{j=1}^n v_j h_j"),
     (r"u = v_{11} + v_{12} + \dots", r"u = \sum_{\iota=1} v_{1 \iota}"),
     (r"l = 1 \ldots L-1", r"l = 1, \dots, L-1"),
     ("l = 2:L", r"l = 2, \dots, L"),

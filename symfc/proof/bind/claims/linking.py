@@ -1,6 +1,7 @@
 """Tie each name in a claim to a quantity of the program, and each gradient name to a derivative."""
 
 from dataclasses import replace
+from functools import cached_property
 
 from symfc.proof.bind import customs, readings
 from symfc.proof.bind.claims import chains, meanings, stand_ins
@@ -235,8 +236,15 @@ class Linker:
                 "the loss is not given as a formula; name it with --loss", ref.span, "needs-option"
             )
         other = ref_to(key)
-        stacked = self.program.batched and key in self.program.data and not ref.example
+        stacked = key in (self.program.data if self.program.batched else self._stacked)
+        stacked = stacked and not ref.example
         return ref.having(name=other.name, tags=other.tags, stacked=stacked)
+
+    @cached_property
+    def _stacked(self) -> set[Key]:
+        """Beside the X of all examples, as in Xᵀ(p − y), each value is that of all examples."""
+        whole = Ref("X") in self.claim.right.find(Ref) and not self.program.knows(("X", ()))
+        return self.program.varying - {self.program.loss} if whole else set()
 
     def _twin(self, ref: Ref, twin: Key) -> Ref:
         """A capital stacks the examples of its small twin; a small letter is one of them."""

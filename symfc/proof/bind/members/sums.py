@@ -50,7 +50,9 @@ def big_operator(node: tree.BigOperator, resolver: "Resolver") -> Node:
             continue
         if node.name == "product":
             raise Undecided("a product over an index is not checked", node.span)
-        _require_whole_range(node, start, letter in free_letters(body))
+        _require_whole_range(
+            node, None if start == Tag(letter) else start, letter in free_letters(body)
+        )
         for limit in limits:
             if _leaves_out_terms(limit, resolver) and letter == letters[-1]:
                 body = tree.product([resolver.relation(limit), body], ["⊙"])

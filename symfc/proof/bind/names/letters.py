@@ -83,9 +83,12 @@ class Letters:
         return found | ({"L"} if found else set())
 
     def _counting(self, position: str) -> set[str]:
-        """Letters that a sum runs over on the target, and that no weight has: l may be one."""
+        """Letters on the target that no weight has. Even l is one, if a sum runs over it there."""
         items = list(self._items(position))
-        summed = {i.text for u, i in items if u.base in customs.TARGETS and i.text in u.summed}
+        targets = [(u, i) for u, i in items if u.base in customs.TARGETS]
+        summed = {
+            i.text for u, i in targets if i.text in u.summed or (i.text, i.bracket) == ("i", "(")
+        }
         layered = {i.text for u, i in items if i.offset or u.base in customs.SURE_WEIGHTS}
         return summed - layered
 

@@ -51,32 +51,31 @@ def drops_inputs(new: Definition, old: Definition) -> bool:
     return kept < every and names_scalars([old], []) and any(len(t) > 1 for t in every - kept)
 
 
-def outdates(new: Definition, old: Definition, sources: set[Family]) -> bool:
+def outdates(new: Definition, old: Definition, standing: list[Definition]) -> bool:
     """A definition ends an earlier one of its name, in either case, with or without layers.
 
-    It ends none of its own `sources`.
+    It ends none that it is computed from, and none that is computed from it.
     """
     if new.left.family == old.left.family:
         same = identity(new.left) == identity(old.left)
         return same and _same_units(old, new) and _overlap(old, new)
-    if (
-        old.left.family in sources
-        or new.left.family in families(old.body)
-        or not _is_alike(new, old)
-    ):
+    if old.left.name not in (new.left.name, customs.twin(new.left.name)) or not _is_alike(new, old):
+        return False
+    if old.left.family in _sources(new, standing) or new.left.family in _sources(old, standing):
         return False
     if customs.twin(new.left.name) == old.left.name:
         layers = {identity(new.left)[1], identity(old.left)[1]}
         same = len(layers) == 1 or any("*" in each for each in layers)
         return same and new.left.base not in customs.LOSSES
-    return new.left.name == old.left.name and not any(isinstance(d.body, Ref) for d in (new, old))
+    return not any(isinstance(d.body, Ref) for d in (new, old))
 
 
-def sources_of(part: Definition, earlier: list[Definition]) -> set[Family]:
+def _sources(part: Definition, others: list[Definition]) -> set[Family]:
     """The names that a definition is computed from; if it has no layer letter, at any remove."""
-    found = families(part.body)
-    for old in reversed(earlier) if not free_tags(part.left) else ():
-        found |= families(old.body) if old.left.family in found else set()
+    found, size = families(part.body), 0
+    while len(found) > size and not free_tags(part.left):
+        size = len(found)
+        found |= families(*(each.body for each in others if each.left.family in found))
     return found
 
 

@@ -169,8 +169,7 @@ def _define(scopes: list[Scope], part: Definition, holds: Holds) -> Part:
         return Remark(part.statement, part.at, "repeats some terms of a definition")
     if rivals and _is_restated(scope, part, rivals, holds):
         return _as_claim(part)
-    sources = rivalry.sources_of(part, scope.definitions)
-    outdated = [old for old in scope.definitions if rivalry.outdates(part, old, sources)]
+    outdated = [old for old in scope.definitions if rivalry.outdates(part, old, scope.definitions)]
     if outdated and scope.used:
         scope = _opened(scopes)
     if part.left.base in customs.LOSSES:
