@@ -22,7 +22,7 @@ from symfc.proof.parse.tree import Span
 from symfc.proof.wording import said
 
 WORK = 100  # instances of a claim that one stage of a search may try
-WORK_PER_SCOPE = 450  # after which it may try only the least
+WORK_PER_SCOPE = 450  # after which it may try only the least; after twice as many, no bold one
 LEAST_WORK = 24
 MAX_STARTS = 3  # first edits from which a second is sought
 
@@ -79,7 +79,8 @@ class Repairer:
     def boldly(self, claim: Claim) -> Repair | None:
         """Any other edit, for a step that had none and is known to be wrong."""
         search = self._searches.pop(claim, None)
-        return self._kept(claim, search.bold()) if search else None
+        in_time = self.judged.bench.work < self._limit + WORK_PER_SCOPE
+        return self._kept(claim, search.bold()) if search and in_time else None
 
     def _kept(self, claim: Claim, repairs: Iterator[Repair]) -> Repair | None:
         if found := next(repairs, None):

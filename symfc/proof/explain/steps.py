@@ -46,17 +46,26 @@ class Explainer:
         self.repairer = Repairer(page, words, choice.judged)
 
     def steps(self) -> dict[Part, Step]:
-        """A bolder repair is sought only for a step that is in no doubt, or fails alone."""
         parts = sorted(self.bench.scope.parts, key=lambda part: part.sign.start)
         steps = {part: self._step(part) for part in parts}
+        return steps | self._boldly_repaired(steps)
+
+    def _boldly_repaired(self, steps: dict[Part, Step]) -> dict[Part, Step]:
+        """A bold edit may hold by chance, and so lifts no doubt about how a page was read.
+
+        But where the network is whole, a wrong slope is why many steps fail at once.
+        """
+        failing = {part.statement for part, step in steps.items() if step.verdict.faulty}
         gaps = any(map(doubts.is_gap, steps.values()))
-        failing = {p.statement for p, step in steps.items() if step.verdict.faulty}
         guessed = self.bench.is_guessed and len(failing) > 1
+        found: dict[Part, Step] = {}
         for part, step in doubts.of_scope(steps, guessed, gaps).items():
-            wanted = step.verdict.faulty and not step.repair
-            if wanted and isinstance(part, Claim) and (repair := self.repairer.boldly(part)):
-                steps[part] = self._repaired(part, self.judged.outcome(part), repair)
-        return steps
+            sure = step.verdict.faulty
+            if isinstance(part, Claim) and not step.repair and (sure or not (gaps or guessed)):
+                repair = self.repairer.boldly(part)
+                if repair and (sure or repair.code == "slope"):
+                    found[part] = self._repaired(part, self.judged.outcome(part), repair)
+        return found
 
     def with_spare(self, steps: dict[Part, Step]) -> dict[Part, Step]:
         """The steps, in which each that is unchecked holds if the other network bears it out."""

@@ -70,6 +70,16 @@ def test_the_cause_is_named_and_the_repair_verifies(page, left, wrong, cause):
     assert symfc.verify(text=f"{page}$${step.repair}$$").ok
 
 
+def test_a_slope_that_is_lost_throughout_is_no_sign_of_a_misread_page():
+    claims = {"u": "%s", "c": "%s", "V": "(%s) x^T", "x": "V^T (%s)"}
+    page = TANH + "\n".join(
+        rf"$$\frac{{\partial J}}{{\partial {name}}} = {form % '2 W^T (o - t)'}$$"
+        for name, form in claims.items()
+    )
+    assert [step.verdict for step in symfc.verify(text=page).steps[-4:]] == ["wrong"] * 4
+    assert symfc.verify(text=page.replace("(o - t)", r"(o - t) \odot (1 - h^2)")).ok
+
+
 def test_a_right_side_may_be_that_of_another_left_side():
     page = LOGISTIC.replace(r"\frac{1}{2} (a - y)^2", r"-y \log a - (1 - y) \log(1 - a)")
     step = symfc.verify(text=page + r"$$\frac{\partial E}{\partial a} = a - y$$").steps[-1]
