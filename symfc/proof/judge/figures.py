@@ -38,8 +38,7 @@ def judge(sides: Sides, on_random_values: Outcome) -> Outcome:
         outcome = _compare(sides, left, rounding.carried(sides, left))
     if outcome.refuted and worked:
         return _within_rounding(sides, left) or _after_update(sides) or outcome
-    is_figure = sides.rig.figures.any and not sides.right.has(Ref)
-    return outcome if outcome.holds or is_figure else on_random_values
+    return outcome if outcome.holds else on_random_values
 
 
 def _is_general(sides: Sides) -> bool:

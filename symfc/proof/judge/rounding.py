@@ -27,9 +27,10 @@ LOOK_BACK = 16  # earlier figures that a later one may have been worked from
 
 def slack_of(node: Node, evaluator: Evaluator) -> Tensor:
     """The uncertainty of a formula's value that comes from its own figures."""
-    exact = set(map(float, evaluator.world.program.exact_figures))
+    exact = evaluator.world.program.exact_figures
+    exact = exact | {text.rstrip("0") for text in exact}  # 0.20 may be written 0.2
     lone = isinstance(tree.unsigned(node), Number | tree.Matrix)
-    rough = [n for n in node.find(Number) if unit(n) and (lone or float(n.text) not in exact)]
+    rough = [n for n in node.find(Number) if unit(n) and (lone or n.text not in exact)]
     if not rough or node.has(Derivative):
         return number(0)
     errors = evaluator.world.errors
