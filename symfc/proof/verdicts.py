@@ -55,6 +55,14 @@ class Step:
         return self.place.cell
 
 
+class Departure(str):
+    """A note that the document describes another network or loss than the options do."""
+
+
+class Omission(str):
+    """A note that some parameters of the layout got no right gradient."""
+
+
 @dataclass(frozen=True)
 class Findings:
     """All that was found in one document; the steps are in reading order."""
@@ -62,3 +70,7 @@ class Findings:
     assumptions: tuple[str, ...] = ()
     steps: tuple[Step, ...] = ()
     notes: tuple[str, ...] = ()  # statements on the whole file
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"

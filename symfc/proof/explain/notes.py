@@ -1,6 +1,7 @@
 """What is said of a whole document: the reading that was chosen, and how it meets the options."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 import numpy as np
 
@@ -21,9 +22,11 @@ from symfc.proof.judge.evaluating.tensors import Mismatch, Tensor
 from symfc.proof.judge.evaluating.world import Setting
 from symfc.proof.judge.voting import outcome_of
 from symfc.proof.limits import Undecided
+from symfc.proof.verdicts import Departure, Omission, counted
 from symfc.proof.wording import spoken, spoken_key
 
 MAX_LISTED = 12
+_UNREACHED = "no right gradient was reached for"
 
 
 def assumptions(bench: Bench, settings: Settings) -> list[str]:
@@ -58,46 +61,61 @@ def _supplied(rig: Rig, bench: Bench) -> Iterator[str]:
 
 def disagreements(bench: Bench, settings: Settings) -> Iterator[str]:
     """Where the author's own definitions describe another network than the options do."""
-    outline = bench.outline
-    if outline == Outline() or not bench.scope.definitions:
-        return
-    try:
-        program = bench.rig(Readings(settings)).program
-    except Undecided:
-        return
+    if bench.outline != Outline() and bench.scope.definitions:
+        with suppress(Undecided, Mismatch):
+            yield from map(
+                Departure, _departures(bench.rig(Readings(settings)).program, bench.outline)
+            )
+
+
+def _departures(program: Program, outline: Outline) -> Iterator[str]:
     units, evaluator = program.roles.units, Evaluator(run(program, Setting(logistic=True)), None)
     stages = max((unit.stage for unit in units), default=0)
     if outline.layers and stages and stages != len(outline.layers):
-        yield (
-            f"the document's network has {stages} layers of weights, "
-            f"but the layout has {len(outline.layers)}"
-        )
+        layers = f"{counted(stages, 'layer')} of weights"
+        yield f"the document's network has {layers}, but the layout has {len(outline.layers)}"
         return
-    try:
-        for unit in units:
-            yield from _of_layer(unit, unit.stage == stages, outline, evaluator)
-        if outline.loss and not _has_loss(program, outline, evaluator):
-            yield f"the document's loss is not {outline.loss}, which the options name"
-    except (Undecided, Mismatch):
-        return
+    if outline.layers and units:
+        yield from _other_widths(program, outline)
+    for unit in units:
+        layer = outline.layers[unit.stage - 1] if outline.layers else None
+        last = unit.stage == stages
+        name = layer.activation if layer else outline.output if last else outline.activation
+        if name and (not layer or layer.plain) and _has_other_activation(unit, name, evaluator):
+            yield (
+                f"the activation of layer {unit.stage} in the document is not {name}, "
+                "which the options name"
+            )
+    if outline.loss and not _has_loss(program, outline, evaluator):
+        yield f"the document's loss is not {outline.loss}, which the options name"
 
 
-def _of_layer(unit: Unit, last: bool, outline: Outline, evaluator: Evaluator) -> Iterator[str]:
-    layer = outline.layers[unit.stage - 1] if outline.layers else None
-    name = layer.activation if layer else outline.output if last else outline.activation
-    program = evaluator.world.program
-    width = program.widths.get(unit.sum)
-    if layer and width and isinstance(layer.width, int) and width != layer.width:
-        yield (
-            f"layer {unit.stage} of the document has {width} units, "
-            f"but that of the layout has {layer.width}"
+def _other_widths(program: Program, outline: Outline) -> Iterator[str]:
+    """A page in single numbers has as many units as it names. One more input may feed a bias."""
+    roles = program.roles
+    in_numbers = all(program.shapes[key] == (1, 1) for key in roles.weights)
+    given = {each.left.key for each in program.givens}
+    inputs = sum(max(program.shapes[key]) for key in roles.inputs)
+    fixed = not program.batched and (in_numbers or given >= {*roles.inputs})
+    if (
+        fixed
+        and inputs
+        and isinstance(outline.inputs, int)
+        and inputs - outline.inputs not in (0, 1)
+    ):
+        yield f"the document has {counted(inputs, 'input')}, but the layout has {outline.inputs}"
+    for stage, layer in enumerate(outline.layers, 1):
+        sums = [unit.sum for unit in roles.units if unit.stage == stage]
+        width = (
+            len(sums)
+            if in_numbers
+            else max((program.widths.get(key, 0) for key in sums), default=0)
         )
-    comparable = not layer or layer.plain
-    if name and comparable and _has_other_activation(unit, name, evaluator):
-        yield (
-            f"the activation of layer {unit.stage} in the document is not {name}, "
-            "which the options name"
-        )
+        if width and isinstance(layer.width, int) and width != layer.width:
+            yield (
+                f"layer {stage} of the document has {counted(width, 'unit')}, "
+                f"but that of the layout has {layer.width}"
+            )
 
 
 def _has_other_activation(unit: Unit, name: str, evaluator: Evaluator) -> bool:
@@ -146,4 +164,6 @@ def unreached(benches: list[Judged]) -> Iterator[str]:
     ]
     if missing:
         more = f" and {len(missing) - MAX_LISTED} more" * (len(missing) > MAX_LISTED)
-        yield f"no right gradient was reached for {', '.join(missing[:MAX_LISTED])}{more}"
+        yield Omission(f"{_UNREACHED} {', '.join(missing[:MAX_LISTED])}{more}")
+    elif benches and not wanted:
+        yield Omission(f"{_UNREACHED} any parameter of the layout")

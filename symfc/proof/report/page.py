@@ -1,5 +1,6 @@
 """The report as one web page that needs no network, and as the output of a notebook cell."""
 
+import re
 from collections.abc import Sequence
 
 from symfc.page.drawing import draw, stylesheet
@@ -7,11 +8,19 @@ from symfc.page.templating import render
 from symfc.proof.report.excerpt import excerpt
 from symfc.proof.report.results import FileResult
 from symfc.proof.report.rows import rows_of
-from symfc.proof.report.wording import details, printable, total, where
+from symfc.proof.report.wording import details, first_finding, printable, total, where
 
 MOST_FILES_IN_A_NOTEBOOK = 20
+
+
+def pieces(path: str) -> list[str]:
+    """A file's name, cut where a line may break: after a slash or an underscore."""
+    return re.findall(r"[^/\\_]*[/\\_]+|.+", printable(path))
+
+
 _HELPERS = {
-    helper.__name__: helper for helper in (draw, rows_of, excerpt, details, printable, where)
+    helper.__name__: helper
+    for helper in (draw, rows_of, excerpt, details, first_finding, printable, where, pieces)
 }
 
 

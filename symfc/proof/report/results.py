@@ -5,13 +5,15 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from symfc.proof.verdicts import Step, Verdict
+from symfc.proof.verdicts import Departure, Omission, Step, Verdict, counted
 
 
 class Outcome(StrEnum):
     """How a file, or a whole run, came out; mildest first."""
 
     HOLDS = "all holds"
+    PARTIAL = "incomplete"  # all holds, but a parameter of the layout has no gradient
+    OTHER = "other network"  # all holds, but not of the network that the options give
     EMPTY = "nothing to check"
     OPEN = "not all checked"
     FAULTY = "has mistakes"
@@ -19,7 +21,8 @@ class Outcome(StrEnum):
 
     @property
     def exit_status(self) -> int:
-        return {Outcome.HOLDS: 0, Outcome.FAULTY: 1, Outcome.UNREADABLE: 2}.get(self, 3)
+        statuses = {Outcome.FAULTY: 1, Outcome.UNREADABLE: 2, Outcome.EMPTY: 3, Outcome.OPEN: 3}
+        return statuses.get(self, 0)
 
     @classmethod
     def worst(cls, outcomes: Iterable["Outcome"]) -> "Outcome":
@@ -83,13 +86,21 @@ class FileResult:
             return Outcome.FAULTY
         if counts.unchecked:
             return Outcome.OPEN
-        return Outcome.HOLDS if counts.correct else Outcome.EMPTY
+        if not counts.correct:
+            return Outcome.EMPTY
+        if self._has(Departure):
+            return Outcome.OTHER
+        return Outcome.PARTIAL if self._has(Omission) else Outcome.HOLDS
+
+    @property
+    def labels(self) -> list[Outcome]:
+        """What a table says of the file: its outcome, and beside a worse one, another network."""
+        return list(dict.fromkeys([self.outcome, *[Outcome.OTHER] * self._has(Departure)]))
+
+    def _has(self, kind: type[str]) -> bool:
+        return any(isinstance(note, kind) for note in self.notes)
 
     @property
     def ok(self) -> bool:
         """Whether there was something to check, and all of it holds."""
-        return self.outcome is Outcome.HOLDS
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"
+        return self.outcome.exit_status == 0

@@ -39,7 +39,8 @@ def as_csv(results: Iterable[FileResult]) -> str:
         first = mistakes[0].message if mistakes else ""
         notes = result.error or " | ".join(result.notes)
         texts = map(_inert, (places, first, notes))
-        writer.writerow([_inert(result.path), result.outcome, *astuple(result.counts), *texts, ""])
+        labels = ", ".join(result.labels)
+        writer.writerow([_inert(result.path), labels, *astuple(result.counts), *texts, ""])
     return _BYTE_ORDER_MARK + text.getvalue()
 
 

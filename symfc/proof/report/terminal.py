@@ -11,7 +11,7 @@ from itertools import accumulate, pairwise
 from symfc.errors import shorten
 from symfc.page.plain import plain
 from symfc.proof.report.excerpt import Line, excerpt
-from symfc.proof.report.results import FileResult
+from symfc.proof.report.results import FileResult, Outcome
 from symfc.proof.report.rows import rows_of
 from symfc.proof.report.wording import details, printable, total, where
 from symfc.proof.verdicts import Step, Verdict
@@ -20,6 +20,7 @@ Style = Callable[[str, str], str]  # from a text and its role: a verdict, an out
 
 WIDTH = 100
 _VERDICT_WIDTH = max(map(len, Verdict))
+_ROLES = {Outcome.PARTIAL: Outcome.OPEN, Outcome.OTHER: Outcome.OPEN}  # whose look they share
 
 
 def unstyled(text: str, role: str) -> str:
@@ -57,7 +58,8 @@ def _file(result: FileResult, style: Style, alone: bool) -> Iterator[str]:
         yield ""
     elif not result.error:
         yield ""
-        yield f"{style(result.outcome, result.outcome)}: {result.counts}"
+        labels = (style(label, _ROLES.get(label, label)) for label in result.labels)
+        yield f"{', '.join(labels)}: {result.counts}"
 
 
 def _listing(result: FileResult, style: Style) -> Iterator[str]:
@@ -115,13 +117,15 @@ def _underlined(line: Line, margin: str, style: Style, role: str) -> Iterator[st
 
 
 def _table(results: Sequence[FileResult], style: Style) -> Iterator[str]:
-    rows = [(result.outcome, result.counts, result.path) for result in results]
+    rows = [(result.labels, result.counts, result.path) for result in results]
     yield style(f"{'result':<16}  mistakes  unchecked  correct  file", "heading")
-    for outcome, counts, path in rows:
+    for (outcome, *more), counts, path in rows:
+        label = style(outcome.ljust(16), _ROLES.get(outcome, outcome))
         numbers = f"{counts.mistakes:>8}  {counts.unchecked:>9}  {counts.correct:>7}"
-        yield f"{style(outcome.ljust(16), outcome)}  {numbers}  {printable(path)}"
+        beside = "".join(f"  ({style(each, _ROLES[each])})" for each in more)
+        yield f"{label}  {numbers}  {printable(path)}{beside}"
     yield ""
-    yield total(outcome for outcome, _, _ in rows)
+    yield total(labels[0] for labels, _, _ in rows)
 
 
 def _labelled(label: str, text: str, style: Style, role: str, margin: str = "  ") -> Iterator[str]:

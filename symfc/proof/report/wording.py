@@ -5,13 +5,15 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
-from symfc.proof.report.results import FileResult, Outcome, counted
+from symfc.proof.report.results import FileResult, Outcome
 from symfc.proof.source import Place
-from symfc.proof.verdicts import Step
+from symfc.proof.verdicts import Step, Verdict, counted
 
 _UNPRINTABLE = re.compile("[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _IN_A_TOTAL = {
     Outcome.HOLDS: "all correct",
+    Outcome.PARTIAL: "incomplete",
+    Outcome.OTHER: "on another network",
     Outcome.FAULTY: "with mistakes",
     Outcome.OPEN: "not all checked",
     Outcome.EMPTY: "with nothing to check",
@@ -36,6 +38,14 @@ def details(step: Step, result: FileResult) -> list[tuple[str, str]]:
     follows = step.follows and f"{where(step.follows, result)}, and is counted there"
     labelled = {"follows from": follows, "counterexample": step.counterexample}
     return [(label, text) for label, text in labelled.items() if text]
+
+
+def first_finding(result: FileResult) -> str:
+    """Why a file has its outcome: its first mistake, else its first unchecked step or note."""
+    unchecked = [step for step in result.steps if step.verdict is Verdict.UNCHECKED]
+    for step in (result.mistakes or unchecked)[:1]:
+        return f"{where(step.place, result)}: {step.message}"
+    return result.error or next(iter(result.notes), "")
 
 
 def total(outcomes: Iterable[Outcome]) -> str:

@@ -1,5 +1,6 @@
 """Homework is held against the exercise's network, and its figures against the given numbers."""
 
+import csv
 import math
 
 import pytest
@@ -45,6 +46,44 @@ def test_full_homework_on_the_right_network_gets_no_note():
 def test_another_network_is_told_so(changes, said):
     (note,) = notes(HOMEWORK, **changes)
     assert said in note
+
+
+@pytest.mark.parametrize(
+    ("layout", "said"),
+    [("1-1", None), ("3-1", "has 1 input, but the layout has 3"), ("1-2", "has 1 unit")],
+)
+def test_a_page_in_single_numbers_has_as_many_units_as_it_names(layout, said):
+    text = rf"{NUMBERS}$$\frac{{\partial E}}{{\partial z}} = (a - y) a (1 - a)$$"
+    (file,) = symfc.verify(text=text, layout=layout).files
+    assert file.outcome == ("other network" if said else "incomplete")
+    assert not said or said in file.notes[0]
+
+
+def test_a_page_with_no_network_is_incomplete():
+    report = symfc.verify(text=r"$$\tanh'(x) = 1 - \tanh^2(x)$$", **EXERCISE)
+    assert report.files[0].outcome == "incomplete"
+
+
+def test_each_table_shows_who_did_not_do_the_exercise(tmp_path):
+    other = HOMEWORK.replace(r"\frac{1}{2} ", "").replace("(z_2 - y)", "(2 z_2 - 2 y)")
+    texts = {
+        "all holds": HOMEWORK,
+        "incomplete": "\n".join(HOMEWORK.splitlines()[:4]),
+        "other network": other.replace("= z_2 - y", "= 2 (z_2 - y)"),
+        "has mistakes, other network": other,
+    }
+    paths = [tmp_path / f"{number}.md" for number in range(len(texts))]
+    for path, text in zip(paths, texts.values(), strict=True):
+        path.write_text(text, "utf-8")
+    report = symfc.verify(paths, **EXERCISE)
+    marks = report.save(tmp_path / "marks.csv").read_text("utf-8-sig").splitlines()
+    page = report.save(tmp_path / "report.html").read_text("utf-8")
+    assert [row["result"] for row in csv.DictReader(marks)] == list(texts)
+    for rows in (str(report).splitlines()[-6:-2], page.split("</tbody>")[0].split("<tr>")[2:]):
+        for result, row in zip(texts, rows, strict=True):
+            assert all(label in row for label in result.split(", "))
+    assert "1 all correct, 1 incomplete, 1 on another network, 1 with mistakes" in str(report)
+    assert symfc.verify(paths[:3], **EXERCISE).exit_status == 0
 
 
 def test_parameters_with_a_wrong_gradient_or_none_are_listed():

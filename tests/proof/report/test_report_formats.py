@@ -164,3 +164,10 @@ def test_rows_are_cut_outside_matrices(tex, rows):
     (formula,) = read_string(f"$${tex}$$").formulas
     steps = [Step(Verdict.CORRECT, formula, at) for at, sign in enumerate(tex) if sign == "="]
     assert [row.tex for row in rows_of(steps)] == (rows or [tex])
+
+
+def test_a_row_of_the_page_says_why_not_all_was_checked(marked):
+    unsure = FileResult("class/a_b.md", marked("class/a_b.md").steps[-1:])
+    table = Report([unsure, marked()])._repr_html_().split("</tbody>")[0]
+    assert "line 13: a ( is never closed" in table
+    assert "class/<wbr>a_<wbr>b.md" in table
