@@ -38,11 +38,10 @@ def check(source: Source, outline: Outline) -> Findings:
     steps |= _steps(scopes, [Explainer(page, words, choice) for choice in choices])
     judged = [choice.judged for choice in choices]
     assumed = [each for pair in judged for each in notes.assumptions(*pair)]
-    noted = [each for pair in judged for each in notes.disagreements(*pair)]
     return Findings(
         tuple(dict.fromkeys(assumed)),
         tuple(steps[offset] for offset in sorted(steps)),
-        tuple(dict.fromkeys([*noted, *notes.unreached(judged)])),
+        tuple(dict.fromkeys(notes.against_options(judged))),
     )
 
 

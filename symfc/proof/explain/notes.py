@@ -59,7 +59,21 @@ def _supplied(rig: Rig, bench: Bench) -> Iterator[str]:
         yield f"a general layer stands for each of {max(program.roles.stages.values())} layers"
 
 
-def disagreements(bench: Bench, settings: Settings) -> Iterator[str]:
+def against_options(scopes: list[Judged]) -> list[str]:
+    """A page that has the network of the options may also treat another, as a warm-up."""
+    found = [list(_disagreements(*each)) for each in scopes]
+    fitting = [s for s, notes in zip(scopes, found, strict=True) if not notes and _has_layers(*s)]
+    departures = [] if fitting else [note for notes in found for note in notes]
+    return [*departures, *_unreached(fitting or scopes)]
+
+
+def _has_layers(bench: Bench, settings: Settings) -> bool:
+    with suppress(Undecided):
+        return bool(bench.scope.definitions and bench.rig(Readings(settings)).program.roles.units)
+    return False
+
+
+def _disagreements(bench: Bench, settings: Settings) -> Iterator[str]:
     """Where the author's own definitions describe another network than the options do."""
     if bench.outline != Outline() and bench.scope.definitions:
         with suppress(Undecided, Mismatch):
@@ -145,7 +159,7 @@ def _has_loss(program: Program, outline: Outline, evaluator: Evaluator) -> bool:
     return bool(np.isclose(values[0].data.mean(), values[1].data.mean()))
 
 
-def unreached(benches: list[Judged]) -> Iterator[str]:
+def _unreached(benches: list[Judged]) -> Iterator[str]:
     """With a layout: the parameters for which no right formula of the gradient was given."""
     wanted: dict[Key, None] = {}
     reached: set[Key] = set()

@@ -106,3 +106,18 @@ def test_rounded_intermediate_figures_are_no_mistake():
     """The exact gradient is −0.04436; the rounded factors give −0.04476."""
     gradient = r"\frac{\partial E}{\partial w} = (0.62 - 1) \cdot 0.62 \cdot 0.38 \cdot 0.5"
     assert symfc.verify(text=f"{NUMBERS}$$a = 0.62$$\n$${gradient} = -0.0448$$").ok
+
+
+def test_a_warm_up_on_another_network_does_not_count_against_the_exercise():
+    warm_up = r"""$$z = w x + b, \quad C = \frac{1}{2} (z - y)^2$$
+    $$\frac{\partial C}{\partial b} = z - y$$
+    """
+    assert symfc.verify(text=warm_up, **EXERCISE).files[0].outcome == "other network"
+    assert symfc.verify(text=warm_up + HOMEWORK, **EXERCISE).files[0].outcome == "all holds"
+
+
+@pytest.mark.parametrize(("sign", "verdict"), [("-", "correct"), ("+", "wrong")])
+def test_a_rate_that_only_the_figures_show_is_positive(sign, verdict):
+    update = r"w \leftarrow w - \eta \frac{\partial E}{\partial w}"
+    update += rf" = 0.8 {sign} 0.5 \cdot (-0.0444)"
+    assert symfc.verify(text=f"{NUMBERS}$${update}$$").steps[-1].verdict == verdict

@@ -56,6 +56,8 @@ class _Example:
             left, right, kind = sides
             for name, figure in self._pairs(part, *sides) if _is_worked(right) else ():
                 if name not in self.known and name.name not in self.ledger.gradients:
+                    is_rate = kind != Kind.EQUAL and name.base in customs.RATES
+                    figure = tree.unsigned(figure) if is_rate else figure
                     yield self._same_as(name, figure, part) or _given(part, name, figure)
             if kind == Kind.UPDATE and (rate := self._rate(right)):
                 yield _given(part, _RATE, rate)
