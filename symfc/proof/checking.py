@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from symfc.network import Outline
+from symfc.proof.bind.names.passages import passages
 from symfc.proof.bind.names.vocabulary import Vocabulary
 from symfc.proof.bind.signs.scopes import Scope, scopes_of
 from symfc.proof.bind.signs.sorting import sort_signs
@@ -13,9 +14,9 @@ from symfc.proof.bind.usual.casting import Casting
 from symfc.proof.explain import doubts, notes, sequels
 from symfc.proof.explain.steps import Explainer, refusal
 from symfc.proof.judge.bench import Bench
-from symfc.proof.judge.choosing import choose
+from symfc.proof.judge.choosing import Judged, choose
 from symfc.proof.judge.voting import outcome_of
-from symfc.proof.parse.equations import Page
+from symfc.proof.parse.equations import Equation, Page
 from symfc.proof.source import Source
 from symfc.proof.verdicts import Findings, Step
 
@@ -24,8 +25,28 @@ from symfc.proof.verdicts import Findings, Step
 def check(source: Source, outline: Outline) -> Findings:
     """A verdict for each sign that joins two members of an equation."""
     page = Page(source.formulas)
-    words = Vocabulary(page.equations)
-    parts, gradients = sort_signs(page.equations, words)
+    main, *asides = passages(page.equations)
+    steps = {unread.span[0]: refusal(unread, page) for unread in page.refused}
+    judged: list[Judged] = []
+    for aside in asides:  # the options describe the network of the derivation, not these
+        found, others = _passage(page, aside, replace(outline, layers=()))
+        steps, judged = steps | found, judged + others
+    found, own = _passage(page, main, outline)
+    steps |= found
+    assumed = [each for pair in (*judged, *own) for each in notes.assumptions(*pair)]
+    return Findings(
+        tuple(dict.fromkeys(assumed)),
+        tuple(steps[offset] for offset in sorted(steps)),
+        tuple(dict.fromkeys(notes.against_options(own))),
+    )
+
+
+def _passage(
+    page: Page, equations: list[Equation], outline: Outline
+) -> tuple[dict[int, Step], list[Judged]]:
+    """The steps of some equations by their offsets, and each scope under its reading."""
+    words = Vocabulary(equations)
+    parts, gradients = sort_signs(equations, words)
 
     def holds(scope: Scope, claim: Claim) -> bool | None:
         outcome = outcome_of(claim, Bench(replace(scope, parts=[claim]), outline, gradients), {})
@@ -34,15 +55,8 @@ def check(source: Source, outline: Outline) -> Findings:
     casting = Casting(list(dict.fromkeys(part.statement for part in parts)), gradients)
     scopes = scopes_of(parts, holds)
     choices = [choose(scope, outline, gradients, casting) for scope in scopes]
-    steps = {unread.span[0]: refusal(unread, page) for unread in page.refused}
-    steps |= _steps(scopes, [Explainer(page, words, choice) for choice in choices])
-    judged = [choice.judged for choice in choices]
-    assumed = [each for pair in judged for each in notes.assumptions(*pair)]
-    return Findings(
-        tuple(dict.fromkeys(assumed)),
-        tuple(steps[offset] for offset in sorted(steps)),
-        tuple(dict.fromkeys(notes.against_options(judged))),
-    )
+    steps = _steps(scopes, [Explainer(page, words, choice) for choice in choices])
+    return steps, [choice.judged for choice in choices]
 
 
 def _steps(scopes: list[Scope], explainers: list[Explainer]) -> dict[int, Step]:

@@ -185,6 +185,23 @@ def test_reflowing_lines_changes_no_verdict(planted, random):
     assert verdicts(text) == expected(derivation, wrong=plant[0]), text
 
 
+ASIDES = [
+    r"One neuron gives $$z = \sum_{i=1}^n w_i x_i + b$$ and $$a = \sigma(z)$$",
+    r"One neuron gives $$y = f(w^T x + b)$$",
+    r"If $y = f(u)$ and $u = g(x)$, then $$\frac{dy}{dx} = \frac{dy}{du} \frac{du}{dx}$$",
+]
+
+
+@pytest.mark.parametrize("aside", ASIDES)
+@settings(max_examples=4, phases=NO_SHRINKING)
+@given(st.sampled_from(PLANTS))
+def test_an_introduction_in_the_same_letters_changes_no_verdict(aside, planted):
+    derivation, plant = planted
+    text = written(derivation.definitions + derivation.planted(plant), PLAIN)
+    together = verdicts(f"{aside}\n\n{text}")
+    assert together == verdicts(aside) + expected(derivation, wrong=plant[0]), text
+
+
 REPORT = "import symfc, sys; print(ascii([str(symfc.verify(path)) for path in sys.argv[1:]]))"
 
 
