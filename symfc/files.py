@@ -10,7 +10,7 @@ import os
 import re
 import shutil
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -48,14 +48,19 @@ def read_stream(stream: BinaryIO, name: str) -> str:
 
 
 def read_toml(path: StrPath) -> dict[str, Any]:
-    """The table in a TOML file. A no-break space counts as a space."""
-    text = re.sub(r"[^\S\n]", " ", read_text(path))
+    """The table in a TOML file."""
+    return read_data(path, "TOML", tomllib.loads)
+
+
+def read_data(path: StrPath, language: str, parse: Callable[[str], Any]) -> Any:
+    """What `parse` makes of a file. Any kind of space is a space, and "−" is a minus."""
+    text = re.sub(r"[^\S\n]", " ", read_text(path)).replace("−", "-")
     try:
-        return tomllib.loads(text)
+        return parse(text)
     except RecursionError:
         raise SymfcError(f"{path} is nested too deeply") from None
     except ValueError as error:
-        raise SymfcError(f"{path} is not valid TOML: {error}") from None
+        raise SymfcError(f"{path} is not valid {language}: {error}") from None
 
 
 def seal(text: str) -> str:
@@ -81,6 +86,8 @@ def write_files(contents: Mapping[Path, str | bytes], *, force: bool = False) ->
                 shutil.copymode(target, drafts[target])
         for path, draft in drafts.items():
             draft.replace(path)
+    except FileExistsError:
+        raise SymfcError(f"cannot write {path}: {path.parent} is a file, not a folder") from None
     except OSError as error:
         raise SymfcError(f"cannot write {path}: {error.strerror}") from None
     finally:

@@ -56,3 +56,9 @@ def test_a_failure_midway_leaves_earlier_output_whole(tmp_path, monkeypatch, fau
 def test_a_folder_is_never_replaced(tmp_path):
     with pytest.raises(SymfcError, match="not an ordinary file"):
         write_files({tmp_path: "text"}, force=True)
+
+
+def test_a_file_is_not_taken_for_a_folder(tmp_path):
+    (tmp_path / "network.py").touch()
+    with pytest.raises(SymfcError, match="network.py is a file, not a folder"):
+        write_files({tmp_path / "network.py" / "a.tex": "text"})

@@ -6,6 +6,7 @@ import click
 
 import symfc
 from symfc.cli.options import derivation_options, force_option, network_options, terminal_width
+from symfc.cli.showing import show
 
 
 @click.command("build", short_help="Write a network's derivation, NumPy module and tests.")
@@ -26,7 +27,7 @@ def command(layout: str, folder: str | None, force: bool, **options: Any) -> Non
       symfc build 2-3-1 --notation classic --example -o xor
     """
     built = symfc.build(layout, folder, force=force, **options)
-    click.echo(built.derivation.delta_form(terminal_width()))
-    click.echo(f"wrote {built.folder}: {', '.join(path.name for path in built.files)}")
-    click.echo(built.check.summary)
+    show(built.derivation.delta_form(terminal_width()))
+    show(f"wrote {built.folder}: {', '.join(path.name for path in built.files)}")
+    show(built.check.summary)
     click.get_current_context().exit(built.exit_status)

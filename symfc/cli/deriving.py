@@ -6,6 +6,7 @@ import click
 
 import symfc
 from symfc.cli.options import derivation_options, force_option, network_options, terminal_width
+from symfc.cli.showing import show
 
 
 @click.command("derive", short_help="Write the derivation alone, in any form and notation.")
@@ -36,8 +37,8 @@ def command(
     """
     derivation = symfc.derive(network, **options)
     if path is not None:
-        click.echo(f"wrote {derivation.save(path, fragment=fragment, force=force)}")
+        show(f"wrote {derivation.save(path, fragment=fragment, force=force)}")
     elif fragment:
-        click.echo(derivation.latex(fragment=True), nl=False)
+        show(derivation.latex(fragment=True), end="")
     else:
-        click.echo(derivation.text(terminal_width()), nl=False)
+        show(derivation.text(terminal_width()), end="")

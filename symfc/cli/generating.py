@@ -6,6 +6,7 @@ import click
 
 import symfc
 from symfc.cli.options import force_option, network_options
+from symfc.cli.showing import show
 
 
 @click.command("generate")
@@ -25,7 +26,7 @@ def command(network: str, path: str | None, force: bool, **options: Any) -> None
     """
     code = symfc.generate(network, **options)
     if path is None or path == "-":
-        click.echo(code.source, nl=False)
+        show(code.source, end="")
     else:
         code.save(path, force=force)
-        click.echo(f"wrote {path}")
+        show(f"wrote {path}")

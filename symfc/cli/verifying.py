@@ -9,6 +9,7 @@ from typing import Any
 import click
 
 from symfc.cli.options import force_option, network_options
+from symfc.cli.showing import show
 from symfc.jobs.verifying import TIME_LIMIT, report_format, verify
 from symfc.proof.report.results import Outcome
 from symfc.proof.verdicts import Verdict
@@ -59,12 +60,10 @@ def command(
     gc.set_threshold(50_000)  # a check keeps most of what it makes, so collecting frees little
     report = verify(paths, progress=_with_bar, **options)
     style = None if os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb" else _styled
-    try:
-        for piece in report.json_pieces() if as_json else report.text_pieces(style):
-            click.echo(piece, nl=False)
-    finally:  # the report is written even if the reader of a pipe has gone
-        if out is not None:
-            click.echo(f"wrote {report.save(out, force=force)}", err=True)
+    for piece in report.json_pieces() if as_json else report.text_pieces(style):
+        show(piece, end="")
+    if out is not None:
+        click.echo(f"wrote {report.save(out, force=force)}", err=True)
     sys.exit(report.exit_status)
 
 

@@ -31,12 +31,15 @@ def typeset(latex: str) -> bytes:
     engine = next(filter(None, map(shutil.which, ENGINES)), None)
     if engine is None:
         raise SymfcError(_NO_ENGINE)
-    with TemporaryDirectory() as name:
-        folder = Path(name)
-        (folder / "derivation.tex").write_text(latex, encoding="utf-8")
-        if "Rerun LaTeX" in _run(engine, folder):  # a long table learns its widths in the first run
-            _run(engine, folder)
-        return (folder / "derivation.pdf").read_bytes()
+    try:
+        with TemporaryDirectory() as name:
+            folder = Path(name)
+            (folder / "derivation.tex").write_text(latex, encoding="utf-8")
+            if "Rerun LaTeX" in _run(engine, folder):  # a long table learns its widths in run one
+                _run(engine, folder)
+            return (folder / "derivation.pdf").read_bytes()
+    except OSError as error:
+        raise SymfcError(f"cannot write TeX's temporary files: {error.strerror}") from None
 
 
 def _run(engine: str, folder: Path) -> str:

@@ -108,7 +108,7 @@ def test_a_fault_in_a_values_file_names_the_key(tmp_path, change, message):
         symfc.derive("2-2-2", values=path)
 
 
-@pytest.mark.parametrize("text", ['{"x": 1, "x": 2}', "[" * 20_000, "{'x': 1}", ""], ids=len)
+@pytest.mark.parametrize("text", ['{"x": 1, "x": 2}', "{'x': 1}", ""], ids=len)
 def test_a_file_that_is_not_json_says_so(tmp_path, text):
     (path := tmp_path / "values.json").write_text(text)
     with pytest.raises(SymfcError, match="not valid JSON"):

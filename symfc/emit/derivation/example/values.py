@@ -4,6 +4,7 @@ import json
 import math
 import os
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 from symfc.calculus.algebra.sums import tensors
@@ -12,7 +13,7 @@ from symfc.calculus.forward import MASK, A, Y
 from symfc.calculus.views.scalars import all_entries, length
 from symfc.emit.derivation.scalars import Scalars
 from symfc.errors import SymfcError, shorten, unknown
-from symfc.files import StrPath, read_text
+from symfc.files import StrPath, read_data
 
 RATE = "learning_rate"
 Values = Mapping[str, Any]
@@ -33,13 +34,8 @@ def read_values(given: StrPath | Values) -> Values:
         return {key: getattr(value, "tolist", lambda v=value: v)() for key, value in given.items()}
     if not isinstance(given, str | os.PathLike):
         raise SymfcError(f"values must be a JSON file or a dict, not {shorten(repr(given))}")
-    text = read_text(given).replace("\N{NO-BREAK SPACE}", " ")
-    try:
-        values = json.loads(
-            text.replace("−", "-"), object_pairs_hook=_without_repeats, parse_int=float
-        )
-    except (ValueError, RecursionError) as error:
-        raise SymfcError(f"{given} is not valid JSON: {error}") from None
+    parse = partial(json.loads, object_pairs_hook=_without_repeats, parse_int=float)
+    values = read_data(given, "JSON", parse)
     if not isinstance(values, dict):
         raise SymfcError(f'{given} must hold a JSON object, such as {{"W1": [[0.1, 0.2]], …}}')
     return values
