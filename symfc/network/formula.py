@@ -12,6 +12,7 @@ from typing import Any, NoReturn
 
 from symfc.errors import SymfcError, unknown
 from symfc.network.catalogue import ACTIVATIONS
+from symfc.network.spelling import tidy
 
 MAX_LENGTH = 400
 MAX_NESTING = 30
@@ -45,14 +46,6 @@ _OPERATORS: dict[type, Callable[..., Any]] = {
     ast.USub: operator.neg,
     ast.UAdd: operator.pos,
 }
-_SPELLINGS = str.maketrans(
-    {"^": "**", "−": "-", "–": "-", "·": "*", "⋅": "*", "×": "*", "π": "pi", "²": "**2", "³": "**3"}
-)
-
-
-def tidy(text: str) -> str:
-    """The text on one line, in the one spelling that is parsed."""
-    return " ".join(text.translate(_SPELLINGS).split()).replace("leaky-relu", "leaky_relu")
 
 
 @cache

@@ -9,6 +9,7 @@ from functools import cache
 from symfc.errors import SymfcError, shorten, unknown
 from symfc.network import expressions, formula
 from symfc.network.catalogue import ACTIVATIONS, ALSO_KNOWN_AS, LOSSES, SOFTMAX, activation_formula
+from symfc.network.spelling import tidy
 
 # Nearest to zero first, so that a refusal quotes a plain value.
 ORDINARY = sorted((step / 20 for step in range(-200, 201)), key=lambda z: (z % 1 != 0, abs(z)))
@@ -54,7 +55,7 @@ def _name_or_formula(
     given: object, what: str, known: Collection[str], variables: tuple[str, ...]
 ) -> str:
     text = given.strip() if isinstance(given, str) else _text_of_expression(given, what)
-    name = re.sub(r"[\s_–−]+", "-", text.lower())
+    name = re.sub(r"[ _]+", "-", tidy(text).lower())
     if name in known:
         return name
     if re.search(r"[\w/]\.[a-z]{2,5}$", name):
@@ -66,8 +67,8 @@ def _name_or_formula(
             f"{unknown(what, text, known)}, or give a formula in {' and '.join(variables)}"
         )
     if variables[0] not in formula.names(formula.parse(text, variables)):
-        raise SymfcError(f"the {what} {formula.tidy(text)} does not depend on {variables[0]}")
-    return formula.tidy(text)
+        raise SymfcError(f"the {what} {tidy(text)} does not depend on {variables[0]}")
+    return tidy(text)
 
 
 def _text_of_expression(given: object, what: str) -> str:

@@ -138,6 +138,33 @@ def test_a_formula_that_is_not_finite_is_refused_with_a_value(options, value):
         Network("2-2-1", **options)
 
 
+@pytest.mark.parametrize(
+    ("pasted", "typed"),
+    [
+        ("z²", "z^2"),
+        ("z¹²", "z^12"),
+        ("(1+z²)⁻¹", "(1+z^2)^-1"),
+        ("2ᶻ⁺¹", "2^(z+1)"),
+        ("z·σ(z)", "z*sigmoid(z)"),
+        ("½(z − 1)²", "(1/2)*(z - 1)^2"),
+        ("z²σ(z)", "z^2*sigmoid(z)"),
+        ("z÷√(1+z²)", "z/sqrt(1+z^2)"),
+        ("z/√2", "z/sqrt(2)"),
+        ("𝑧 ∗ 𝜎（𝑧）\u200b", "z * sigmoid(z)"),
+        ("ｒｅｌｕ", "relu"),
+        ("leaky–relu", "leaky-relu"),
+    ],
+)
+def test_unicode_mathematics_is_the_formula_that_it_shows(pasted, typed):
+    assert Network("2-2-1", activation=pasted) == Network("2-2-1", activation=typed)
+
+
+@pytest.mark.parametrize("text", ["1½*z", "½½*z", "2₁*z", "z*①"])
+def test_small_figures_never_run_into_a_number(text):
+    with pytest.raises(SymfcError):
+        Network("2-2-1", activation=text)
+
+
 def test_only_the_branch_that_is_taken_must_be_finite():
     assert Network("2-2-1", activation="where(z, log(1+z), -log(1-z))").layers[0].activation
 
@@ -246,6 +273,7 @@ PIECES = [
     "softmax",
     "\n",
     "é",
+    *"²⁻½√σ",
 ]
 
 
