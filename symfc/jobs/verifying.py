@@ -9,10 +9,11 @@ from typing import Any
 from symfc.errors import SymfcError, unknown
 from symfc.files import SEAL, StrPath, read_stream, write_files
 from symfc.network import outline
-from symfc.proof.marking.folders import REPORT_HEADING, documents_in
+from symfc.proof.marking.folders import documents_in
 from symfc.proof.marking.running import Results, check_all, check_document
 from symfc.proof.read.latex import inputs_of
 from symfc.proof.report.results import FileResult, Outcome
+from symfc.proof.report.wording import REPORT_HEADING
 from symfc.proof.verdicts import Step
 
 TIME_LIMIT = 30.0

@@ -5,14 +5,20 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
+from urllib.parse import unquote
 
 from symfc.errors import SymfcError
-from symfc.files import StrPath
+from symfc.files import MAX_FILE_BYTES, StrPath
 from symfc.proof.read import FOREIGN_SUFFIXES, SUFFIXES
 from symfc.proof.read.latex import inputs_of
+from symfc.proof.report.wording import REPORT_HEADING
 
-REPORT_HEADING = "Report of symfc verify"
 _LONGEST_PREAMBLE = 100_000
+_LONGEST_HEAD = 200  # of a report, up to the end of its heading
+_MAYBE_SUBMISSIONS = {*FOREIGN_SUFFIXES, ".html", ".htm"}
+_PICTURE = re.compile(
+    rb"""(?:!\[[^][]*\]\(<?|src=\\?["']|\\includegraphics(?:\[[^][]*\])?\{)([^"'<>(){}\\\n\0]+)"""
+)
 _NOT_SUBMISSIONS = ("__MACOSX", "__pycache__", "node_modules")
 
 
@@ -34,6 +40,7 @@ def _submissions(folder: str) -> list[str]:
         for part in inputs_of(file)
         if not _is_document(part)
     }
+    parts |= _figures(files)
     whole = [file for file in files if os.path.realpath(file) not in parts] or files
     if not whole:
         raise SymfcError(f"{folder} holds no document; symfc reads {', '.join(SUFFIXES)}")
@@ -41,21 +48,34 @@ def _submissions(folder: str) -> list[str]:
 
 
 def _walk(top: str) -> Iterator[str]:
-    """The files that get a row. One in a foreign format does if it seems to be a submission."""
+    """The files that get a row. One of another kind does if it seems to be a submission."""
     locked: list[OSError] = []
     accompanied: set[str] = set()  # subfolders in or under which a document lies
     for folder, subfolders, names in os.walk(top, onerror=locked.append):
         subfolders[:] = [name for name in subfolders if _visible(name)]
         files = [os.path.join(folder, name) for name in names if _visible(name)]
-        readable = [file for file in files if _suffix(file) in SUFFIXES and not _is_report(file)]
+        files = [file for file in files if not _is_report(file)]
+        readable = [file for file in files if _suffix(file) in SUFFIXES]
         yield from readable
         if (readable and folder != top) or os.path.dirname(folder) in accompanied:
             accompanied.add(folder)
             continue
         stems = {Path(file).stem for file in readable}
-        foreign = (file for file in files if _suffix(file) in FOREIGN_SUFFIXES)
+        foreign = (file for file in files if _suffix(file) in _MAYBE_SUBMISSIONS)
         yield from (file for file in foreign if Path(file).stem not in stems)
     yield from (error.filename for error in locked)
+
+
+def _figures(files: list[str]) -> set[str]:
+    """The real paths of those files that one of the documents shows as a picture."""
+    others = {os.path.realpath(file) for file in files if _suffix(file) not in SUFFIXES}
+    shown = {
+        os.path.realpath(os.path.join(os.path.dirname(file), unquote(name).strip()))
+        for file in files
+        if others and _suffix(file) in SUFFIXES
+        for name in _PICTURE.findall(_opening(file, MAX_FILE_BYTES))
+    }
+    return {file for file in others if file in shown or os.path.splitext(file)[0] in shown}
 
 
 def _is_document(file: str) -> bool:
@@ -74,7 +94,7 @@ def _suffix(file: str) -> str:
 def _is_report(file: str) -> bool:
     """Whether an earlier run wrote this file."""
     heading = REPORT_HEADING.encode()
-    return _suffix(file) == ".txt" and _opening(file, len(heading)) == heading
+    return _suffix(file) in (".txt", ".html") and heading in _opening(file, _LONGEST_HEAD)
 
 
 def _opening(file: str, size: int) -> bytes:

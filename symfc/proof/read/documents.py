@@ -19,7 +19,11 @@ SUFFIXES = {
     ".ipynb": "notebook",
     ".txt": None,
 }
-FOREIGN_SUFFIXES = {".pdf", ".doc", ".docx", ".odt", ".rtf", ".pages", ".zip"}
+FOREIGN_SUFFIXES = {
+    *(".pdf", ".doc", ".docx", ".odt", ".rtf", ".pages", ".pptx"),
+    *(".jpg", ".jpeg", ".heic", ".png"),
+    *(".zip", ".7z", ".rar", ".tar", ".gz", ".tgz"),
+}
 
 _NOTEBOOK = re.compile(r'\s*\{\s*"(?:cells|metadata|nbformat\w*)"\s*:')
 _LATEX = re.compile(r"^[^\S\n]*+(?:\\(?:documentclass|begin\{document|(?:sub)*section)|%\s)", re.M)

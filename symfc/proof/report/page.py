@@ -8,7 +8,14 @@ from symfc.page.templating import render
 from symfc.proof.report.excerpt import excerpt
 from symfc.proof.report.results import FileResult
 from symfc.proof.report.rows import rows_of
-from symfc.proof.report.wording import details, first_finding, printable, total, where
+from symfc.proof.report.wording import (
+    REPORT_HEADING,
+    details,
+    first_finding,
+    printable,
+    total,
+    where,
+)
 
 MOST_FILES_IN_A_NOTEBOOK = 20
 
@@ -37,6 +44,7 @@ def as_fragment(results: Sequence[FileResult]) -> str:
 def _filled(template: str, results: Sequence[FileResult], derivations: bool) -> str:
     page = render(
         template,
+        heading=REPORT_HEADING,
         results=results,
         derivations=derivations,
         total=total(result.outcome for result in results),

@@ -9,6 +9,7 @@ from symfc.proof.report.results import FileResult, Outcome
 from symfc.proof.source import Place
 from symfc.proof.verdicts import Step, Verdict, counted
 
+REPORT_HEADING = "Report of symfc verify"  # by which a later run knows it from a submission
 _UNPRINTABLE = re.compile("[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _IN_A_TOTAL = {
     Outcome.HOLDS: "all correct",

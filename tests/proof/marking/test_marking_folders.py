@@ -18,7 +18,7 @@ def found(folder, files):
 
 def test_documents_at_any_depth_in_natural_order(tmp_path):
     wanted = ["hw2.MD", "hw10.tex", "zoë/a.ipynb", "zoë/b.txt"]
-    others = [".git/x.md", "zoë/.ipynb_checkpoints/a.ipynb", "__MACOSX/x.md", "a.png", "a.py"]
+    others = [".git/x.md", "zoë/.ipynb_checkpoints/a.ipynb", "__MACOSX/x.md", "zoë/c.png", "a.py"]
     assert found(tmp_path, dict.fromkeys(others + wanted[::-1], "")) == wanted
 
 
@@ -26,6 +26,20 @@ def test_a_pdf_gets_a_row_only_where_it_is_the_submission(tmp_path):
     names = ["ada.tex", "ada.pdf", "bo.pdf", "cy/hw.tex", "cy/img/plot.pdf", "di/hw.docx"]
     wanted = ["ada.tex", "bo.pdf", "cy/hw.tex", "di/hw.docx"]
     assert found(tmp_path, dict.fromkeys(names, "")) == wanted
+
+
+def test_a_photo_an_archive_or_a_web_page_does_not_go_missing(tmp_path):
+    wanted = ["ada.md", "bo.JPG", "cy/IMG_1.heic", "di.tar.gz", "ed.html"]
+    assert found(tmp_path, dict.fromkeys([*wanted, "ada.html"], "")) == wanted
+
+
+def test_a_figure_is_no_submission(tmp_path):
+    documents = {
+        "ada.md": '![net](my%20net.png) <img src="img/loss.png"> ![](curve.jpg "A title")',
+        "bo.tex": r"\includegraphics[width=3cm]{img/plot}",
+    }
+    pictures = ["my net.png", "img/loss.png", "curve.jpg", "img/plot.pdf", "cy/plot.pdf"]
+    assert found(tmp_path, documents | dict.fromkeys(pictures, "")) == [*documents, "cy/plot.pdf"]
 
 
 def test_the_parts_of_a_document_get_no_row_of_their_own(tmp_path):
@@ -40,7 +54,8 @@ def test_the_parts_of_a_document_get_no_row_of_their_own(tmp_path):
 
 
 def test_an_earlier_report_is_no_submission(tmp_path):
-    Report([]).save(tmp_path / "report.txt")
+    for name in ("report.txt", "marks.html"):
+        Report([]).save(tmp_path / name)
     assert found(tmp_path, {"hw.txt": ""}) == ["hw.txt"]
 
 
