@@ -66,6 +66,10 @@ class FileResult:
         return [step for step in self.steps if step.verdict.faulty and not step.follows]
 
     @property
+    def unchecked(self) -> list[Step]:
+        return [step for step in self.steps if step.verdict is Verdict.UNCHECKED]
+
+    @property
     def counts(self) -> Counts:
         tally = Counter(step.verdict for step in self.steps)
         mistakes = len(self.mistakes)

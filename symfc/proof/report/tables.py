@@ -32,16 +32,22 @@ def as_csv(results: Iterable[FileResult]) -> str:
     text = io.StringIO()
     writer = csv.writer(text)
     numbers = [field.name for field in fields(Counts)]
-    writer.writerow(["file", "result", *numbers, "mistakes_at", "first_mistake", "notes", SEAL])
+    words = ["mistakes_at", "first_mistake", "unchecked_at", "notes"]
+    writer.writerow(["file", "result", *numbers, *words, SEAL])
     for result in results:
         mistakes = result.mistakes
-        places = ", ".join(dict.fromkeys(where(step.place, result) for step in mistakes))
         first = mistakes[0].message if mistakes else ""
         notes = result.error or " | ".join(result.notes)
-        texts = map(_inert, (places, first, notes))
+        texts = map(
+            _inert, (_lines(mistakes, result), first, _lines(result.unchecked, result), notes)
+        )
         labels = ", ".join(result.labels)
         writer.writerow([_inert(result.path), labels, *astuple(result.counts), *texts, ""])
     return _BYTE_ORDER_MARK + text.getvalue()
+
+
+def _lines(steps: Iterable[Step], result: FileResult) -> str:
+    return ", ".join(dict.fromkeys(where(step.place, result) for step in steps))
 
 
 def _inert(text: str) -> str:

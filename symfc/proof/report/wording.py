@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 from symfc.proof.report.results import FileResult, Outcome
 from symfc.proof.source import Place
-from symfc.proof.verdicts import Step, Verdict, counted
+from symfc.proof.verdicts import Step, counted
 
 REPORT_HEADING = "Report of symfc verify"  # by which a later run knows it from a submission
 _UNPRINTABLE = re.compile("[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -43,8 +43,7 @@ def details(step: Step, result: FileResult) -> list[tuple[str, str]]:
 
 def first_finding(result: FileResult) -> str:
     """Why a file has its outcome: its first mistake, else its first unchecked step or note."""
-    unchecked = [step for step in result.steps if step.verdict is Verdict.UNCHECKED]
-    for step in (result.mistakes or unchecked)[:1]:
+    for step in (result.mistakes or result.unchecked)[:1]:
         return f"{where(step.place, result)}: {step.message}"
     return result.error or next(iter(result.notes), "")
 

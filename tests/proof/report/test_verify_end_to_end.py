@@ -91,6 +91,12 @@ def test_a_class_is_marked_whatever_one_file_is():
     assert "4 files: 1 all correct, 1 with mistakes, 2 not read" in done.stdout
 
 
+def test_the_marks_say_which_lines_to_read_by_hand():
+    run("-", "-o", "marks.csv", input=WRONG + r"$$g = \oint x$$")
+    (row,) = csv.DictReader(Path("marks.csv").read_text("utf-8-sig").splitlines())
+    assert (row["mistakes_at"], row["unchecked_at"]) == ("line 5", "line 7")
+
+
 @pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs a named pipe")
 def test_a_file_that_never_ends_costs_only_its_row():
     os.mkfifo("a.md")
