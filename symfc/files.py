@@ -75,7 +75,7 @@ def write_files(contents: Mapping[Path, str | bytes], *, force: bool = False) ->
     drafts: dict[Path, Path] = {}
     try:
         for path in contents:
-            _refuse_to_replace(path, force)
+            require_replaceable(path, force)
         for path, content in contents.items():
             target = Path(os.path.realpath(path))
             target.parent.mkdir(parents=True, exist_ok=True)
@@ -95,14 +95,18 @@ def write_files(contents: Mapping[Path, str | bytes], *, force: bool = False) ->
             draft.unlink()
 
 
-def _refuse_to_replace(path: Path, force: bool) -> None:
+def require_replaceable(path: Path, force: bool) -> None:
+    """Refuse a path at which something stands that is not ours to replace."""
     if not os.path.lexists(path):
         return
     if not path.is_file():
         raise SymfcError(f"cannot write {path}: it is not an ordinary file")
     if force or path.suffix.lower() in _NEVER_EDITED:
         return
-    text = path.read_text(encoding="utf-8", errors="replace")
+    try:
+        text = path.read_text(encoding="utf-8", errors="replace")
+    except OSError as error:
+        raise SymfcError(f"cannot write {path}: {error.strerror}") from None
     if not _SEALED.search(text):
         raise SymfcError(f"{path} exists and symfc did not write it; pass --force to replace it")
     if seal(text) != text:

@@ -4,12 +4,14 @@ import gc
 import os
 import sys
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 from typing import Any
 
 import click
 
 from symfc.cli.options import force_option, network_options
 from symfc.cli.showing import show
+from symfc.files import require_replaceable
 from symfc.jobs.verifying import TIME_LIMIT, report_format, verify
 from symfc.proof.report.results import Outcome
 from symfc.proof.verdicts import Verdict
@@ -29,7 +31,10 @@ _STYLES: dict[str, dict[str, Any]] = {
 @click.command("verify")
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True)
 @click.option(
-    "--layout", metavar="NETWORK", help="The network, such as 3-4-2 or a .toml file, if not stated."
+    "--layout",
+    metavar="NETWORK",
+    help="The exercise's network, such as 3-4-2 or a .toml file. It fills in what a document "
+    "leaves out, and the report says where one departs from it.",
 )
 @network_options
 @click.option("--json", "as_json", is_flag=True, help="Print the verdicts as JSON.")
@@ -57,6 +62,7 @@ def command(
     """
     if out is not None:
         report_format(out)
+        require_replaceable(Path(out), force)  # before a class is checked for nothing
     gc.set_threshold(50_000)  # a check keeps most of what it makes, so collecting frees little
     report = verify(paths, progress=_with_bar, **options)
     style = None if os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb" else _styled

@@ -137,6 +137,12 @@ def test_bad_usage_is_one_message(arguments, says):
     assert says in done.output
 
 
+def test_edited_marks_are_refused_before_anything_is_checked():
+    Path("marks.csv").write_text("Ada,10")
+    done = run("-", "-o", "marks.csv", input=RIGHT)
+    assert done.exit_code == 2 and "--force" in done.output and "all holds" not in done.output
+
+
 def test_the_python_interface():
     report = symfc.verify(text=WRONG)
     assert (report.ok, faults(report.steps)) == (False, [5])
