@@ -59,6 +59,12 @@ def test_derive_may_replace_its_own_file(symfc, tmp_path, suffix):
     assert (tmp_path / f"out.{suffix}").read_bytes() != first
 
 
+@pytest.mark.parametrize("command", ["build", "derive", "generate"])
+def test_out_is_the_long_form_of_o_everywhere(symfc, tmp_path, command):
+    assert symfc(f"{command} 2-1 --out net.txt").exit_code == 0
+    assert (tmp_path / "net.txt").exists()
+
+
 @pytest.mark.parametrize(
     ("line", "message"),
     [

@@ -11,7 +11,9 @@ from symfc.cli.showing import show
 
 @click.command("build", short_help="Write a network's derivation, NumPy module and tests.")
 @click.argument("layout", metavar="NETWORK")
-@click.option("-o", "folder", metavar="DIR", help="Write into this folder, not generated/<name>/.")
+@click.option(
+    "-o", "--out", "folder", metavar="DIR", help="Write into this folder, not generated/<name>/."
+)
 @network_options
 @derivation_options
 @force_option

@@ -13,6 +13,7 @@ from symfc.cli.showing import show
 @click.argument("network", required=False)
 @click.option(
     "-o",
+    "--out",
     "path",
     metavar="FILE",
     help="Write to a .tex, .md, .html, .ipynb, .pdf or .txt file, not to the terminal.",

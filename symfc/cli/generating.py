@@ -11,7 +11,7 @@ from symfc.cli.showing import show
 
 @click.command("generate")
 @click.argument("network")
-@click.option("-o", "path", metavar="FILE", help="Write it here, not to standard output.")
+@click.option("-o", "--out", "path", metavar="FILE", help="Write it here, not to standard output.")
 @network_options
 @force_option
 def command(network: str, path: str | None, force: bool, **options: Any) -> None:
