@@ -26,6 +26,7 @@ FOREIGN_SUFFIXES = {
 }
 
 _NOTEBOOK = re.compile(r'\s*\{\s*"(?:cells|metadata|nbformat\w*)"\s*:')
+_DRAWN_PAGE = re.compile(r"\s*<(?:!doctype html|html).*?</(?:mo|mjx-container)>", re.I | re.S)
 _LATEX = re.compile(r"^[^\S\n]*+(?:\\(?:documentclass|begin\{document|(?:sub)*section)|%\s)", re.M)
 _MARKDOWN = re.compile(r"^(?:#+\s|```)", re.M)
 
@@ -46,6 +47,8 @@ def read_string(text: str, name: str = "<text>") -> Source:
 
 
 def _read(text: str, path: str, kind: str | None, folder: Path | None) -> Source:
+    if _DRAWN_PAGE.match(text):
+        raise SymfcError(f"cannot read {path}: its formulas are already drawn; give their source")
     kind = kind or _kind_of(text)
     found = Collection(path)
     parts: Sequence[tuple[int | None, str]]

@@ -68,6 +68,8 @@ def test_limits_of_size(monkeypatch):
     [
         ("hw.md", b"\x00\x01\x02", "binary"),
         ("hw.md", "$δ = é$".encode("utf-16"), "not UTF-8"),
+        ("hw.jpg", b"\xff\xd8", "not .jpg"),
+        ("hw.html", b"<!DOCTYPE html>\n<math><mi>a</mi><mo>=</mo></math>", "give their source"),
         ("hw.PDF", b"%PDF-1.7", "not .pdf"),
     ],
 )
