@@ -65,7 +65,7 @@ def _steps(scopes: list[Scope], explainers: list[Explainer]) -> dict[int, Step]:
     gaps = any(doubts.is_gap(step) for each in found for step in each.values())
     steps: dict[int, Step] = {}
     for scope, explainer, each in zip(scopes, explainers, found, strict=True):
-        doubted = doubts.of_scope(each, explainer.bench.is_guessed, gaps)
+        doubted = doubts.of_scope(each, explainer.bench, gaps)
         doubted = doubts.with_layout_asked(explainer.with_spare(doubted), explainer.bench)
         settled = _with_sequels(doubted, explainer)
         signs = {part.sign for part in scope.parts}

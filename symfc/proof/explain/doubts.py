@@ -18,6 +18,7 @@ from symfc.proof.verdicts import Step, Verdict
 MAX_UNEXPLAINED = 4  # equations that fail with no repair, before the reading itself is doubted
 SUPPORT = 4  # steps that must hold for each such equation, if the network is a guess
 PLAUSIBLE_DEPTH = 3  # a higher number on a single weight counts weights, not layers
+_OF_ANY_NETWORK = ("index", "sum", "order", "layer")  # faults that no loss or layout would excuse
 _MOSTLY = "this fails, but so does most of the page: its notation may have been misread"
 _PARTLY = "this fails, but not all of the page was understood, and so this may be misread"
 _PICTURED = "no formula says which units its weights join; pass the network, as in --layout 2-2-1"
@@ -53,17 +54,32 @@ def _open_options(claim: Claim, judged: Judged) -> list[tuple[str, str]]:
     return found + [("output", name) for name in outputs if not outline.output]
 
 
-def of_scope(steps: dict[Part, Step], guessed: bool, gaps: bool) -> dict[Part, Step]:
+def of_scope(steps: dict[Part, Step], bench: Bench, gaps: bool) -> dict[Part, Step]:
+    """A fault is asserted only as far as the page was understood; `gaps`: a name is unknown."""
+    steps = of_unexplained(steps, bench.is_guessed, gaps)
+    if not any(step.code in ("definition", "misread") for step in steps.values()):
+        return steps
+    shaky = (
+        part
+        for part, step in steps.items()
+        if step.verdict.faulty and step.code not in _OF_ANY_NETWORK
+        if bench.is_usual or step.code == "figure"
+    )
+    return steps | {part: _doubted(steps[part], _PARTLY) for part in shaky}
+
+
+def of_unexplained(steps: dict[Part, Step], guessed: bool, gaps: bool) -> dict[Part, Step]:
     """A fault that no edit explains is asserted only of a page that is otherwise understood.
 
-    `guessed` says that the network is not the author's own; `gaps`, that some name is unknown.
+    `guessed` says that the network is not the author's own, and so neither are its sizes.
     """
     unexplained = [part for part, step in steps.items() if _is_unexplained(step)]
     held = sum(step.verdict == Verdict.CORRECT for step in steps.values())
     failing = len({part.statement for part in unexplained})
     mostly = failing >= max(MAX_UNEXPLAINED, held)
     gaps = gaps or len({p.statement for p in unexplained if steps[p].code == "range"}) > 1
-    unsure = guessed and (gaps or held < SUPPORT * failing)
+    sized = any(steps[part].code in ("size", "range") for part in unexplained)
+    unsure = guessed and (gaps or sized or held < SUPPORT * failing)
     message = _MOSTLY if mostly else _GUESSED if unsure else _PARTLY if gaps else None
     return steps | {part: _doubted(steps[part], message) for part in unexplained if message}
 

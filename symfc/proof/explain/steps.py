@@ -59,7 +59,7 @@ class Explainer:
         gaps = any(map(doubts.is_gap, steps.values()))
         guessed = self.bench.is_guessed and len(failing) > 1
         found: dict[Part, Step] = {}
-        for part, step in doubts.of_scope(steps, guessed, gaps).items():
+        for part, step in doubts.of_unexplained(steps, guessed, gaps).items():
             sure = step.verdict.faulty
             if isinstance(part, Claim) and not step.repair and (sure or not (gaps or guessed)):
                 repair = self.repairer.boldly(part)

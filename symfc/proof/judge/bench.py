@@ -64,9 +64,14 @@ class Bench:
         )
 
     @property
+    def is_usual(self) -> bool:
+        """Whether the network is not made of the author's definitions."""
+        return self.builder is not build
+
+    @property
     def is_guessed(self) -> bool:
         """Whether the network is neither the author's own nor that of a layout."""
-        return self.builder is not build and not self.outline.layers
+        return self.is_usual and not self.outline.layers
 
     def has_loss(self) -> bool:
         """Whether the loss can be computed, and depends on the network."""
