@@ -111,7 +111,7 @@ def _word(atom: Atom, role: Role) -> _Word:
     word.bare = not atom.scripts and (atom.kind == "symbol" or len(text) == 1) and text != "½"
     word.quotient = atom.kind != "fence" and _is_quotient(atom) and text != "½"
     if atom.kind == "command" and atom.head in BRACES:
-        word.text = f"{text}⟨{_tight(atom.sub + atom.sup)}⟩"
+        word.text = f"{text}⟨{label}⟩" if (label := _tight(atom.sub + atom.sup)) else text
     elif atom.scripts:
         _bracket(word)
         word.text = _scripted(word.text, atom)

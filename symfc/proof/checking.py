@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from symfc.network import Outline
-from symfc.proof.bind.names.passages import passages
 from symfc.proof.bind.names.vocabulary import Vocabulary
+from symfc.proof.bind.passages.splitting import passages
 from symfc.proof.bind.signs.scopes import Scope, scopes_of
 from symfc.proof.bind.signs.sorting import sort_signs
 from symfc.proof.bind.statements import Claim, Part
@@ -18,14 +18,19 @@ from symfc.proof.judge.choosing import Judged, choose
 from symfc.proof.judge.voting import outcome_of
 from symfc.proof.parse.equations import Equation, Page
 from symfc.proof.source import Source
-from symfc.proof.verdicts import Findings, Step
+from symfc.proof.verdicts import Findings, Step, Verdict
 
 
 @np.errstate(all="ignore")
 def check(source: Source, outline: Outline) -> Findings:
     """A verdict for each sign that joins two members of an equation."""
     page = Page(source.formulas)
-    main, *asides = passages(page.equations)
+
+    def agree(first: Equation, second: Equation) -> bool:
+        step = _passage(page, [first, second], Outline())[0].get(second.signs[0].start)
+        return step is not None and step.verdict == Verdict.CORRECT
+
+    main, *asides = passages(page.equations, agree)
     steps = {unread.span[0]: refusal(unread, page) for unread in page.refused}
     judged: list[Judged] = []
     for aside in asides:  # the options describe the network of the derivation, not these

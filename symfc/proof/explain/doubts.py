@@ -13,6 +13,7 @@ from symfc.proof.judge.choosing import Judged
 from symfc.proof.judge.evaluating.tensors import Mismatch
 from symfc.proof.judge.outcomes import Difference, Outcome
 from symfc.proof.limits import Undecided
+from symfc.proof.parse.tree import Derivative, Number
 from symfc.proof.verdicts import Step, Verdict
 
 MAX_UNEXPLAINED = 4  # equations that fail with no repair, before the reading itself is doubted
@@ -20,6 +21,7 @@ SUPPORT = 4  # steps that must hold for each such equation, if the network is a 
 PLAUSIBLE_DEPTH = 3  # a higher number on a single weight counts weights, not layers
 _OF_ANY_NETWORK = ("index", "sum", "order", "layer")  # faults that no loss or layout would excuse
 _MOSTLY = "this fails, but so does most of the page: its notation may have been misread"
+_SPECIAL = "this does not hold for all values, and is taken for a condition or a special case"
 _PARTLY = "this fails, but not all of the page was understood, and so this may be misread"
 _PICTURED = "no formula says which units its weights join; pass the network, as in --layout 2-2-1"
 _GUESSED = "this fails in the usual network, but the page may mean another: define its forward pass"
@@ -32,6 +34,8 @@ def of_claim(claim: Claim, outcome: Outcome, judged: Judged) -> Undecided | None
     if sign == "∝" or (sign == "≈" and not worked):
         message = f"the sides are not equal, and {sign} is checked no further"
         return Undecided(message, code="approximate")
+    if _is_special_case(claim, worked):
+        return Undecided(_SPECIAL, code="special-case")
     for option, name in () if isinstance(fault, Mismatch) else _open_options(claim, judged):
         if Judged(judged.bench.supposing(**{option: name}), judged.settings).outcome(claim).holds:
             message = f"this holds for {name}, but not for any function; "
@@ -39,6 +43,15 @@ def of_claim(claim: Claim, outcome: Outcome, judged: Judged) -> Undecided | None
                 f"{message}if {name} is meant, pass --{option} {name}", code="needs-option"
             )
     return None
+
+
+def _is_special_case(claim: Claim, worked: bool) -> bool:
+    """Nobody says that δ = 0 always, nor gives an output in figures with no input or weights."""
+    left, right = claim.left, claim.right
+    if worked or right.has(Ref) or claim.at > 1:
+        return False
+    of_loss = isinstance(left, Derivative) and getattr(left.top, "base", "") in customs.LOSSES
+    return isinstance(left, Ref) or (right == Number("0") and (of_loss or isinstance(left, Call)))
 
 
 def _open_options(claim: Claim, judged: Judged) -> list[tuple[str, str]]:

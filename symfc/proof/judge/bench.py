@@ -115,14 +115,12 @@ class Rig:
         marked = (n.operand for n in survey.nodes if isinstance(n, Marked) and n.mark == "d")
         self.under_d = {ref.key for ref in marked if isinstance(ref, Ref)}
         self.figures = Figures(bench.scope, program)
-        self._sigma = any(self._is_sigma(node) for node in (*self._nodes, *bench.survey.nodes))
+        in_claims = () if (r"\sigma", 0) in program.options else survey.nodes
+        self._sigma = any(self._is_sigma(node) for node in (*self._nodes, *in_claims))
 
     def _is_sigma(self, node: tree.Node) -> bool:
         return (
-            isinstance(node, Call)
-            and node.name == r"\sigma"
-            and is_unspecified(node, self.program)
-            and (r"\sigma", 0) not in self.program.options
+            isinstance(node, Call) and node.name == r"\sigma" and is_unspecified(node, self.program)
         )
 
     @cached_property

@@ -35,6 +35,8 @@ def judge(sides: Sides, linker: Linker, bench: Bench) -> Outcome:
     kind, left = sides.claim.kind, sides.left
     if kind != Kind.TOTAL and _is_in_figures(sides):
         return _worked(sides)
+    if _is_adaptive(sides.claim.right):
+        raise Undecided("an update that rescales each entry of the gradient is not checked")
     step = _step_of(sides)
     if _turns_momentum(sides):
         return Outcome(_UPHILL)
@@ -44,7 +46,7 @@ def judge(sides: Sides, linker: Linker, bench: Bench) -> Outcome:
     weight = left if _decays(sides) else None
     multiple, fault = _fit(sides, step, gradient, weight)
     if fault:
-        return _unless_adaptive(sides, fault)
+        return Outcome(fault)
     at_small_rates = (_fit(sides, step, gradient, weight, rate)[0] for rate in _rates(step, sides))
     if multiple and any(other and other * multiple < 0 for other in at_small_rates):
         return Outcome(_UPHILL)
@@ -172,12 +174,11 @@ def _value(step: Node, sides: Sides, evaluator: Evaluator) -> Tensor:
     return evaluator.tensor(rewrite(step, shaped))
 
 
-def _unless_adaptive(sides: Sides, fault: Difference) -> Outcome:
-    if any(
-        call.name in ("sqrt", "sign") and call.has(Derivative) for call in sides.right.find(Call)
-    ):
-        raise Undecided("an update that rescales each entry of the gradient is not checked")
-    return Outcome(fault)
+def _is_adaptive(step: Node) -> bool:
+    """Whether a step takes the root or the sign of more than a constant."""
+    calls = (call for call in step.find(Call) if call.name in ("sqrt", "sign"))
+    learnt = customs.CONSTANTS | customs.PARAMETERS | {"t"}
+    return any(ref.base not in learnt for call in calls for ref in call.find(Ref))
 
 
 def _total(added: Node, sides: Sides) -> Outcome:

@@ -92,7 +92,7 @@ def _goes_on(last: list[Token], piece: Piece) -> bool:
         and first.text in OPERATORS
         and (len(piece.tokens) > 1 or after <= {SPACE, "&"})
     ):
-        return first.text != "-" or not (related or FORMULA in after)
+        return first.text != "-" or not (related or piece.aligned or FORMULA in after)
     numbered = [token.kind for token in piece.tokens] == [MARK, NUMBER, MARK]
     aside = numbered or sizes.is_shape(piece.tokens) or [t.text for t in piece.tokens] == [DOTS]
     indented = {ROW, "&"} <= after or (after == {"&"} and nesting(first) > 0)

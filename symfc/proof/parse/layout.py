@@ -19,6 +19,7 @@ class Piece(NamedTuple):
     tokens: list[Token]
     after: frozenset[str]
     whole: bool  # it is all of its formula
+    aligned: bool  # it stands before the & of a sign, where a left side does
 
 
 def pieces(tokens: list[Token]) -> Iterator[Piece]:
@@ -32,7 +33,9 @@ def pieces(tokens: list[Token]) -> Iterator[Piece]:
     for (first, mark), (last, _) in pairwise([*cuts, (len(tokens), "")]):
         after = {mark} if mark == ROW and FORMULA not in after else after | {mark}
         if first + 1 < last:
-            yield Piece(tokens[first + 1 : last], frozenset(after), len(cuts) == 1)
+            ahead = [token for token in tokens[last : last + 2] if is_relation(token)]
+            aligned = bool(ahead) and tokens[last].text == "&" and "&" not in after
+            yield Piece(tokens[first + 1 : last], frozenset(after), len(cuts) == 1, aligned)
             after = set()
 
 

@@ -149,6 +149,7 @@ FUNCTIONS = _all_mean(
     mean="mean avg",
     dot="dot matmul",
     step="heaviside",
+    arctan="arctan atan",
     relu="relu rectifier",
     onehot=r"onehot one-hot one_hot one\_hot",
 ) | {

@@ -40,6 +40,13 @@ def _scales(node: Node) -> list[Key]:
     return [ref.key for ref in leading if not ref.bold and ref.base not in customs.INPUTS]
 
 
+def _biases(body: Node) -> list[Key]:
+    """The names that are added to a product: the d of V h + d."""
+    terms = tree.terms_of(body.arguments[0] if isinstance(body, Call) and body.arguments else body)
+    weighted = any(isinstance(term, tree.Product | Sum) and term.has(Ref) for term in terms)
+    return [term.key for term in terms if weighted and isinstance(term, Ref)]
+
+
 class Roles:
     """`tops` and `bottoms` are the names that are differentiated, and differentiated by."""
 
@@ -114,7 +121,8 @@ class Roles:
             and (k[0], len(k[1])) not in self._computed
             and k not in self._sizes
         ]
-        found = [key for key in free if base(key) in customs.TARGETS]
+        biases = {key for rule in self.rules.values() for key in _biases(rule.body)}
+        found = [key for key in free if base(key) in customs.TARGETS and key not in biases]
         elsewhere = {
             k for key in self.rules if not self._is_loss_name(key) for k in self.needs[key]
         }

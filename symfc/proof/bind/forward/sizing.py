@@ -17,6 +17,8 @@ from symfc.proof.limits import MAX_WIDTH
 from symfc.proof.parse import tree
 from symfc.proof.parse.tree import Node
 
+_CLASSES: Key = ("K", ())
+
 
 class Form(NamedTuple):
     vectors: bool  # the quantities are more than single numbers
@@ -56,6 +58,7 @@ def give_sizes(program: Program, survey: Survey, outline: Outline, form: Form) -
     fixed = {unit.sum: shapes.width(unit.sum).root.size for unit in roles.units if vectors}
     program.widths = {key: width for key, width in fixed.items() if width}
     _fit_layout(program, shapes, outline)
+    _count_classes(program, shapes)
     if not form.wide:
         _make_loss_a_number(program, shapes, survey)
     program.shapes = shapes.numbers()
@@ -201,6 +204,13 @@ def _fit_layout(program: Program, shapes: Shapes, outline: Outline) -> None:
     for key, width in zip(keys, widths, strict=False):
         if isinstance(width, int) and width <= MAX_WIDTH:
             shapes.width(key).tie(Dim(width))
+
+
+def _count_classes(program: Program, shapes: Shapes) -> None:
+    """A constant K that counts nothing else is the number of outputs."""
+    roles = program.roles
+    if roles.output and _CLASSES in roles.leaves and roles.is_constant(_CLASSES):
+        shapes.sizes.setdefault(_CLASSES, shapes.width(roles.output))
 
 
 def _make_loss_a_number(program: Program, shapes: Shapes, survey: Survey) -> None:

@@ -87,6 +87,7 @@ def with_twins(rules: dict[Key, Rule]) -> dict[Key, Rule]:
             or twin in rules
             and key not in {ref.key for ref in rules[twin].body.find(Ref)}
             and base(key) not in customs.CONSTANTS | customs.TARGETS - {r"\hat{y}"}
+            and base(twin) not in customs.LOSSES
         ):
             twins[key] = twin
         elif family and base(key) not in customs.TARGETS | customs.INPUTS | customs.CONSTANTS:

@@ -11,6 +11,7 @@ from symfc.proof.bind.names.usage import (
     LETTER,
     NUMBER,
     items_of,
+    letters_of,
     split_call,
     split_symbol,
     sum_letters,
@@ -117,17 +118,22 @@ class Resolver:
     def _kronecker_pair(self, naming: Naming, scripts: tuple[Script, ...]) -> list[str | int]:
         """The two indices of a Kronecker δ. Beside an error δ₁, the first has become a tag."""
         tags = [tag.symbol for tag in naming.tags]
+        below = [item for script in scripts if script.position == "_" for item in items_of(script)]
+        letters = [c for item in below for c in letters_of(item)]
+        if naming.example and len(letters) == 2 and not naming.indices:  # of two examples
+            return [*letters] if self.words.is_kronecker(naming.base, letters) else []
         pair = [*tags, *naming.indices]
         letters = [index for index in pair if isinstance(index, str)]
         indexed = len(pair) == 2 and self.words.letters.indices.issuperset(tags)
-        below = not tags or all(script.position == "_" for script in scripts)
-        return pair if indexed and below and self.words.is_kronecker(naming.base, letters) else []
+        sunk = not tags or all(script.position == "_" for script in scripts)
+        return pair if indexed and sunk and self.words.is_kronecker(naming.base, letters) else []
 
     def _is_exponential(self, scripts: tuple[Script, ...]) -> bool:
         if not scripts or any(script.position == "_" for script in scripts):
             return False
         first = items_of(scripts[0])[0]
         own = first.kind == NUMBER or first.text == TRANSPOSE or self.words.letters.is_layer(first)
+        own = own or (bool(first.bracket) and first.kind == LETTER)
         return not (own and self.words.is_defined("e"))
 
     def ones(self, scripts: tuple[Script, ...]) -> Node:

@@ -8,6 +8,7 @@ from symfc.proof.bind.customs import twin
 from symfc.proof.bind.members.conditions import tag_of
 from symfc.proof.bind.names.usage import sum_letters
 from symfc.proof.bind.terms import (
+    Call,
     Letter,
     Loop,
     Reduce,
@@ -49,7 +50,8 @@ def big_operator(node: tree.BigOperator, resolver: "Resolver") -> Node:
             body = Loop(node.name, letter, body, start, tag_of(node.upper), span=node.span)
             continue
         if node.name == "product":
-            raise Undecided("a product over an index is not checked", node.span)
+            body = _product_over(letter, body, node)
+            continue
         _require_whole_range(
             node, None if start == Tag(letter) else start, letter in free_letters(body)
         )
@@ -63,6 +65,14 @@ def big_operator(node: tree.BigOperator, resolver: "Resolver") -> Node:
         body = Sum(letter, body, upper, span=node.span)
         body = Add((body, zeroth), span=node.span) if zeroth else body
     return body if letters else Sum(None, body)
+
+
+def _product_over(letter: str, body: Node, node: tree.BigOperator) -> Node:
+    """A product over all the values of an index, as a likelihood has."""
+    limits = node.lower.find(Relation) if node.lower else []
+    if letter not in free_letters(body) or any(tag_of(c.right) != Tag("", 1) for c in limits):
+        raise Undecided("a product over a part of an index's range is not checked", node.span)
+    return Call("exp", (Sum(letter, Call("log", (body,)), span=node.span),))
 
 
 def _leaves_out_terms(limit: Relation, resolver: "Resolver") -> bool:
@@ -139,10 +149,18 @@ def with_ones(factors: list[Node], signs: list[str]) -> Node:
         return Spread(with_ones(factors[:-1], signs[:-1]), span=span)
     if at == len(factors) - 1:
         rest = tree.product(factors[:-1], signs[:-1])
-        return Spread(rest, span=span) if row else Reduce(rest, 1, span=span)
+        return Spread(rest, span=span) if row or _is_number(rest) else Reduce(rest, 1, span=span)
     rest = with_ones(factors[at + 1 :], signs[at + 1 :])
     last = Reduce(rest, 0, span=rest.span) if row else Spread(rest, span=rest.span)
     return tree.product([*factors[:at], last], signs[:at])
+
+
+def _is_number(node: Node) -> bool:
+    """Whether a formula is made of constants, or is an inner product pᵀe."""
+    first, *others = tree.factors_of(node)
+    small = not any(customs.is_capital(ref.name) for ref in node.find(Ref))
+    inner = isinstance(first, Transpose) and len(others) == 1 and small
+    return inner or all(ref.base in customs.CONSTANTS for ref in node.find(Ref))
 
 
 def with_reach(node: Node, free: list[str]) -> Node:

@@ -114,7 +114,7 @@ def is_call(node: tree.Node) -> bool:
         bracket
         and named
         and named[0].name in customs.FUNCTIONS
-        and (named[0].name != "h" or _bases(bracket) != ("x",))
+        and (named[0].name != "h" or _bases(bracket) not in (("x",), ("n",), ("t",)))
     )
 
 

@@ -11,6 +11,7 @@ from symfc.proof.parse.spelling import PRIME, TRANSPOSE
 from symfc.proof.parse.tree import Script, Span, Symbol
 
 TOTAL = "total"  # the label of E where E = Σ Eₙ
+_PROBABILITIES = customs.OUTPUTS | {r"\mu", r"\pi"}
 
 
 @dataclass
@@ -73,6 +74,8 @@ def _is_operation(naming: Naming, items: list[Item], words: Vocabulary, powers: 
     first = items[0]
     if first.kind == EXPONENT or first.text == "-":
         return True
+    if first.text.startswith(("y", "t_")) and first.kind == LETTER and not first.bracket:
+        return naming.base in _PROBABILITIES  # the pʸ of a likelihood
     if first.kind == NUMBER and first.offset and not words.has_layers_above(naming.base):
         return True
     if first.kind == NUMBER and not first.bracket and len(items) == 1:

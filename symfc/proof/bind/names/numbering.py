@@ -105,7 +105,6 @@ class Numbering(Concordance):
         return self.valued | {at for at, members in enumerate(self.members) if is_call(members[0])}
 
     @remembered
-    @remembered
     def _has_general_weights_alone(self) -> bool:
         """Whether w_ij^(l) is spoken of, and no forward pass shows what a number below means."""
         weights = [use for name in customs.SURE_WEIGHTS for use in self.uses[name]]
@@ -179,7 +178,7 @@ class Numbering(Concordance):
 
     def _scalars(self) -> bool:
         """Whether the forward pass names its units one by one."""
-        lefts = (uses[0] for number, uses in self.equations.items() if number not in self.valued)
+        lefts = (uses[0] for number, uses in self.equations.items() if number not in self._silent)
         scripted = (u for u in lefts if u.texts("_", *WRITTEN) and not _is_labelled(u))
         first = next((use for use in scripted if use.defined and use.forward), None)
         return bool(first and self._numbered(first.base))

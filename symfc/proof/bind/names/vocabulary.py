@@ -76,7 +76,8 @@ class Vocabulary(Applying, Numbering):
                 found |= set(use.subscripts) - free
         if base in customs.LOSSES and not any(u.defined and u.subscripts for u in self.uses[base]):
             found = {c for use in self.uses[base] for c in use.subscripts if c.islower()}
-        return frozenset(found & self.letters.indices if base in customs.LOSSES else ())
+        is_loss = base in customs.LOSSES and all(len(u.subscripts) < 2 for u in self.uses[base])
+        return frozenset(found & self.letters.indices if is_loss else ())
 
     @remembered
     def is_total(self, base: str) -> bool:

@@ -66,7 +66,7 @@ def outdates(new: Definition, old: Definition, standing: list[Definition]) -> bo
     if customs.twin(new.left.name) == old.left.name:
         layers = {identity(new.left)[1], identity(old.left)[1]}
         same = len(layers) == 1 or any("*" in each for each in layers)
-        return same and new.left.base not in customs.LOSSES
+        return same and customs.LOSSES.isdisjoint((new.left.base, old.left.base))
     return not any(isinstance(d.body, Ref) for d in (new, old))
 
 

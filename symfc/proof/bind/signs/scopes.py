@@ -218,7 +218,7 @@ def _is_restated(
         return True
     if new.left in new.body.walk() and old.body.has(Call) and not new.left.indices:
         return True  # an activation that is made of itself is mistyped
-    if families(old.body) & scope.retired - families(new.body):
+    if families(old.body) & scope.retired - families(new.body) or _is_stale(old, scope):
         return False  # the old formula is in names whose place others have taken
     if _says_again(scope, new, holds):
         return True
@@ -233,6 +233,14 @@ def _is_restated(
         and rivalry.names_in(new.body) == rivalry.names_in(old.body)
         and new.left.base not in customs.LOSSES
     )
+
+
+def _is_stale(old: Definition, scope: Scope) -> bool:
+    """Whether a name in a formula has been given another meaning since."""
+    at = old.statement.number
+    before = {p.left for p in scope.everything if type(p) is Definition and p.statement.number < at}
+    since = {each.left for each in scope.definitions if each.statement.number > at}
+    return not (before & since).isdisjoint(old.body.find(Ref))
 
 
 def _send_claims_home(scopes: list[Scope]) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from symfc.proof.bind import customs
 from symfc.proof.bind.members import softmax
 from symfc.proof.bind.names.vocabulary import Vocabulary
-from symfc.proof.bind.signs import gradients, updating
+from symfc.proof.bind.signs import gradients, remarks, updating
 from symfc.proof.bind.signs.bindings import Binder
 from symfc.proof.bind.signs.patterns import function_at
 from symfc.proof.bind.signs.stating import Context, share_a_value, statements_of
@@ -23,8 +23,6 @@ from symfc.proof.bind.statements import (
 )
 from symfc.proof.bind.terms import (
     Call,
-    Grid,
-    Marked,
     Ref,
     Sum,
 )
@@ -38,10 +36,10 @@ from symfc.proof.parse.tree import Node
 
 def sort_signs(equations: list[Equation], words: Vocabulary) -> tuple[list[Part], set[str]]:
     """What each sign does, in reading order, and the names that stand for gradients."""
-    statements, remarks = statements_of(equations, words)
+    statements, conditions = statements_of(equations, words)
     sorter = _Sorter(statements)
     parts = [part for statement in statements for part in sorter.parts(statement)]
-    ordered = sorted([*parts, *remarks], key=lambda part: part.sign.start)
+    ordered = sorted([*parts, *conditions], key=lambda part: part.sign.start)
     names = {name for name, _ in sorter.context.gradients}
     return completed(
         with_values(ordered, names), words.letters.indices - words.letters.layers["^"]
@@ -100,13 +98,8 @@ class _Sorter:
         at, sign = first + 1, statement.equation.signs[first].text
         if sign in ("+=", "-="):
             right = tree.Add((left, right if sign == "+=" else tree.Negative(right)))
-        total = getattr(left, "mark", "") == "Δ" or getattr(left, "base", "") in (r"\Delta", "v")
-        if total and right == tree.Number("0") and stop == at + 1:
-            yield Remark(statement, at, "starts a sum at zero")
-        elif _describes_targets(left, right):
-            yield Remark(statement, at, "states a condition on the targets")
-        elif _lists_gradients(left, right):
-            yield Remark(statement, at, "lists the entries of the gradient")
+        if says := remarks.said_by(statement, at, last=stop == at + 1):
+            yield Remark(statement, at, says)
         elif update := updating.update_of(left, right, self.context):
             yield Claim(statement, at, update[0], right, update[1])
             if update[1] == Kind.TOTAL and isinstance(left, Ref) and left in tree.terms_of(right):
@@ -192,19 +185,6 @@ def _only_names(sketch: Node, formula: Node) -> bool:
     spelt_out = formula.has(tree.Add, Call) and not formula.has(tree.Unreadable)
     spelt_out = spelt_out and named.isdisjoint(call.name for call in formula.find(Call))
     return bool(named) and spelt_out and formula.has(Ref) and not numerals.has_figures(formula)
-
-
-def _lists_gradients(left: Node, right: Node) -> bool:
-    """∇C = (∂C/∂w, ∂C/∂b, …), whose entries may be too many to be read."""
-    whole = isinstance(left, Marked) and getattr(left.operand, "base", "") in customs.LOSSES
-    return whole and isinstance(right, tree.Matrix | tree.Unreadable | Grid)
-
-
-def _describes_targets(left: Node, right: Node) -> bool:
-    """Σ y_k = 1 says what the data are like."""
-    refs = left.find(Ref)
-    targets = len(refs) == 1 and refs[0].base in ("y", "Y", "t", "T", "q", "d")
-    return isinstance(left, Sum) and targets and right in (tree.Number("0"), tree.Number("1"))
 
 
 def _given_together(

@@ -17,7 +17,7 @@ from symfc.proof.bind.worked.rates import has_rate, step_factors
 from symfc.proof.parse import tree
 from symfc.proof.parse.tree import Derivative, Node
 
-_VELOCITIES = frozenset(["v", "V", "m", "M", "u", "p", r"\nu", "velocity", "momentum"])
+VELOCITIES = frozenset(["v", "V", "m", "M", "u", "p", r"\nu", "velocity", "momentum"])
 
 
 def update_of(left: Node, right: Node, context: Context) -> tuple[Node, Kind] | None:
@@ -27,7 +27,8 @@ def update_of(left: Node, right: Node, context: Context) -> tuple[Node, Kind] | 
     terms = right.terms if isinstance(right, tree.Add) else ()
     from_itself = any(former(left) in tree.factors_of(term) for term in terms)
     if not context.is_forward(left):
-        summed = from_itself and isinstance(left, Ref | Marked | Derivative)
+        exact = isinstance(left, Derivative) or getattr(left, "mark", "") == "d"  # no velocity
+        summed = left in terms if exact else from_itself and isinstance(left, Ref | Marked)
         return (left, Kind.TOTAL) if summed else None
     if not isinstance(left, Ref):
         return None
@@ -63,7 +64,7 @@ def momentum(claim: Claim) -> list[Node]:
 def has_velocity(term: Node) -> bool:
     """Whether a term has the form of a momentum in a name of its own: μ v."""
     *shares, last = tree.factors_of(tree.unsigned(term))
-    return bool(shares) and isinstance(last, Ref) and last.base in _VELOCITIES
+    return bool(shares) and isinstance(last, Ref) and last.base in VELOCITIES
 
 
 def _old_name(new: Ref, right: Node, context: Context) -> Ref | None:

@@ -88,7 +88,7 @@ class Casting:
         return max(self._worth[name].values(), default=0)
 
     def _is_quantity(self, ref: Ref) -> bool:
-        constant = ref.base in customs.CONSTANTS | customs.RATES - {"p"}
+        constant = ref.base in customs.CONSTANTS | customs.SCALES | customs.RATES - {"p"}
         shown = ref.indices or ref.name in self._varied or self._surest(ref.name) >= DEFINED
         return not self.is_loss(ref) and bool(shown or not constant)
 
@@ -147,6 +147,8 @@ def _both_ways(pairs: Iterable[tuple[Node, Node]]) -> Iterator[tuple[Ref, Ref]]:
 
 def _varied_in(node: Node) -> Ref | None:
     match node:
+        case Marked("∇", Ref() as ref) if ref.base in customs.LOSSES:
+            return None
         case Derivative(_, Ref() as ref) | Marked(_, Ref() as ref):
             return ref
     return None

@@ -70,8 +70,10 @@ def by_use(nodes: Iterable[Node]) -> Iterator[Clue]:
 
 
 def by_gradient(statement: Statement) -> Iterator[Clue]:
-    """A weight's gradient has the activation that it weighs for a factor."""
+    """δ is the gradient in a sum, and a weight's has the activation that it weighs for a factor."""
     match statement.members:
+        case [Ref(), Derivative(_, Ref() as total), *_] if total.base in CUSTOMARY[Role.SUM]:
+            yield total, Role.SUM, 2 * USED
         case [Derivative(_, weight) | Marked(_, weight), *_, last] if likeness(weight) >= SURELY:
             for factor in map(bare, tree.factors_of(tree.unsigned(last))):
                 scripted = isinstance(factor, Ref) and (factor.indices or factor.tags)

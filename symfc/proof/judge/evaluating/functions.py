@@ -55,6 +55,7 @@ _MORE: dict[str, Function] = {
     "step": lambda u: (np.real(u) > 0) * 1.0,
     "sech": lambda u: 1 / np.cosh(u),
     "erf": _erf,
+    "arctan": np.arctan,
 }
 
 

@@ -1,0 +1,76 @@
+"""Which equations are read apart from the derivation."""
+
+from collections.abc import Iterator
+
+from symfc.proof.bind.passages.entries import Entry, form, is_layered, is_probability
+from symfc.proof.bind.passages.menus import Agree, menus
+from symfc.proof.bind.passages.ties import groups_of
+from symfc.proof.parse.equations import Equation
+
+Group = list[Entry]
+
+
+def passages(equations: list[Equation], agree: Agree) -> list[list[Equation]]:
+    """The derivation, then each aside. The formulas of the activations belong to them all."""
+    every = [Entry(at, equation) for at, equation in enumerate(equations)]
+    asides = list(menus(every, agree))
+    rest = _without(every, asides)
+    shared = [entry for entry in rest if entry.is_of_function and entry.left]
+    asides += _beside_network([entry for entry in rest if not entry.is_of_function])
+    others = (sorted([*shared, *group], key=lambda entry: entry.at) for group in asides)
+    return [[entry.equation for entry in each] for each in (_without(every, asides), *others)]
+
+
+def _without(entries: Group, groups: list[Group]) -> Group:
+    apart = {entry for group in groups for entry in group}
+    return [entry for entry in entries if entry not in apart]
+
+
+def _beside_network(entries: Group) -> Iterator[Group]:
+    main = _largest_network(groups_of(entries))
+    lone = [[entry] for entry in (*_meanings(entries), *_laws(entries, main))]
+    yield from lone
+    groups = groups_of(_without(entries, lone))
+    if main := _largest_network(groups):
+        yield from (group for group in groups if group is not main and _is_aside(group, main))
+
+
+def _largest_network(groups: list[Group]) -> Group:
+    networks = (group for group in groups if any(entry.is_layer for entry in group))
+    return max(networks, key=len, default=[])
+
+
+def _meanings(entries: Group) -> Group:
+    """What the output means as a probability, if nothing is made of that."""
+    if any(is_probability(use) for entry in entries for use in entry.uses[1:]):
+        return []
+    return [e for e in entries if e.left and is_probability(e.left) and not e.is_layer]
+
+
+def _laws(entries: Group, main: Group) -> Group:
+    """Those in which no name is written as the network's are, unless it is x."""
+    layers = [entry for entry in main if entry.left and (entry.is_layer or entry.left.items)]
+    written = {form(use) for entry in layers for use in entry.uses if use.base != "x"}
+    written |= {form(entry.left) for entry in entries if entry.left}
+    laws = (entry for entry in entries if main and entry.is_law and not entry.is_of_loss)
+    return [law for law in laws if not any(is_layered(u) or form(u) in written for u in law.uses)]
+
+
+def _is_aside(group: Group, main: Group) -> bool:
+    """Whether a group stands before or after the derivation, and has no need of it.
+
+    A loss or figures that nothing ties to the derivation may well be meant for it.
+    """
+    own, others = ([entry.at for entry in each if entry.left] for each in (group, main))
+    if not own or any(entry.is_worked for entry in group):
+        return False
+    before, after = own[-1] < others[0], group[0].at > main[-1].at
+    if any(entry.is_loss for entry in group):
+        return _is_model(group) and _is_model(main) and (before or after)
+    scored = any(entry.is_of_loss for entry in group)
+    return before or (after and not scored and any(entry.derives for entry in main))
+
+
+def _is_model(group: Group) -> bool:
+    kinds = ((entry.derives, entry.is_layer, entry.is_loss) for entry in group)
+    return all(map(any, zip(*kinds, strict=True)))

@@ -1,0 +1,62 @@
+"""Each equation is tied to the definitions of the names in it; what is tied is one group."""
+
+from bisect import bisect
+from collections import defaultdict
+
+from symfc.proof.bind.names.usage import LETTER, Use
+from symfc.proof.bind.passages.entries import Entry, letter
+
+
+def groups_of(entries: list[Entry]) -> list[list[Entry]]:
+    """The groups, each in reading order."""
+    group = {entry.at: [entry] for entry in entries}
+    standing = _Definitions(entries)
+    for entry in entries:
+        for use in entry.uses[bool(entry.left) :]:
+            for other in standing.meant_by(use):
+                small, large = sorted((group[entry.at], group[other]), key=len)
+                if small is not large:
+                    large += small
+                    group |= {each.at: large for each in small}
+        standing.note(entry)
+    distinct = {id(each): each for each in group.values()}.values()
+    return [sorted(each, key=lambda entry: entry.at) for each in distinct]
+
+
+class _Definitions:
+    """The places of the definitions, by their letter."""
+
+    def __init__(self, entries: list[Entry]) -> None:
+        self.first = {letter(e.left): e.at for e in reversed(entries) if e.left}
+        self.derivatives = [entry.at for entry in entries if entry.derives]
+        self.first_use = {letter(use): e.at for e in reversed(entries) for use in e.uses}
+        self.scripted: dict[str, list[int]] = defaultdict(list)
+        self.bare: dict[str, int] = {}
+        self.last_layer = -1
+
+    def note(self, entry: Entry) -> None:
+        for name in entry.names:
+            if name.items:
+                self.scripted[letter(name)].append(entry.at)
+            else:
+                self.bare[letter(name)] = entry.at
+        self.last_layer = entry.at if entry.is_layer else self.last_layer
+
+    def meant_by(self, use: Use) -> list[int]:
+        """The earlier definitions that a use may mean, or else one that soon follows."""
+        name = letter(use)
+        scripted, bare = self.scripted[name], self.bare.get(name)
+        self.scripted[name] = scripted[-1:]  # this use ties them all together
+        if bare is None:
+            return scripted or self._following(name)
+        layered = use.items and (scripted or use.texts("^", LETTER))
+        target = name in ("y", "t", "d") and self.last_layer > bare
+        return scripted if layered or target else [*scripted, bare]
+
+    def _following(self, name: str) -> list[int]:
+        """A name that has been through a derivation undefined needs no definition."""
+        if name not in self.first:
+            return []
+        used, defined = self.first_use[name], self.first[name]
+        between = bisect(self.derivatives, defined) - bisect(self.derivatives, used)
+        return [] if between else [defined]
