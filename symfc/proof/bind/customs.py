@@ -40,8 +40,8 @@ def twin(name: str) -> str:
     if word.isalpha():
         return word.swapcase() + space + labels
     at = name.find("{") + 1
-    at += name[at] == "\\"
-    return name[:at] + name[at].swapcase() + name[at + 1 :]
+    at += name[at : at + 1] == "\\"
+    return name[:at] + name[at : at + 1].swapcase() + name[at + 1 :]
 
 
 def is_capital(name: str) -> bool:

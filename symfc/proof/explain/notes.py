@@ -179,5 +179,5 @@ def _unreached(benches: list[Judged]) -> Iterator[str]:
     if missing:
         more = f" and {len(missing) - MAX_LISTED} more" * (len(missing) > MAX_LISTED)
         yield Omission(f"{_UNREACHED} {', '.join(missing[:MAX_LISTED])}{more}")
-    elif benches and not wanted:
+    elif not wanted and any(bench.scope.parts for bench, _ in benches):
         yield Omission(f"{_UNREACHED} any parameter of the layout")

@@ -14,6 +14,7 @@ from symfc.proof.bind.statements import (
     Kind,
     Part,
     Remark,
+    families,
 )
 from symfc.proof.bind.terms import Ref
 from symfc.proof.explain import doubts
@@ -150,7 +151,12 @@ class Explainer:
         redefines = claim.rebinds and not outcome.holds
         is_own = isinstance(fault, Undecided) and fault.code == "own"
         named = any(ref.name in self.bench.gradients for ref in right.find(Ref))
-        return displays or redefines or (is_own and not named and not right.has(tree.Derivative))
+        others = (c.right for c in self.bench.scope.claims if c.statement is not claim.statement)
+        plain = not named and not right.has(tree.Derivative)
+        helps = (
+            is_own and claim.introduces and not families(claim.left).isdisjoint(families(*others))
+        )
+        return displays or redefines or helps or (is_own and plain)
 
     def _repaired(self, claim: Claim, outcome: Outcome, repair: Repair) -> Step:
         page, spans = self.page, claim.statement.equation.spans
@@ -170,7 +176,8 @@ class Explainer:
         if isinstance(outcome.fault, Absent):
             span = outcome.fault.ref.span
             name = said(self.page.quote(span)) or "a name in it"
-            message = f"the network has no {name} at any layer where the rest exists"
+            whose = "the network of --layout" if self.bench.outline.layers else "the network"
+            message = f"{whose} has no {name} at any layer where the rest exists"
             return self._unchecked(claim, Undecided(message, span, "undefined"))
         code, message = unexplained(claim, outcome)
         return self._made(

@@ -118,8 +118,7 @@ class Resolver:
     def _kronecker_pair(self, naming: Naming, scripts: tuple[Script, ...]) -> list[str | int]:
         """The two indices of a Kronecker δ. Beside an error δ₁, the first has become a tag."""
         tags = [tag.symbol for tag in naming.tags]
-        below = [item for script in scripts if script.position == "_" for item in items_of(script)]
-        letters = [c for item in below for c in letters_of(item)]
+        letters: list = _letters_below(scripts)
         if naming.example and len(letters) == 2 and not naming.indices:  # of two examples
             return [*letters] if self.words.is_kronecker(naming.base, letters) else []
         pair = [*tags, *naming.indices]
@@ -141,6 +140,9 @@ class Resolver:
         for script in scripts:
             if script.content.has(tree.Relation):
                 return self.resolve(script.content)
+        letters = _letters_below(scripts)
+        if len(letters) == 2 and self.words.letters.indices.issuperset(letters):
+            return terms.same_index(*letters)
         turned = any(script.content == Symbol(TRANSPOSE) for script in scripts)
         return Transpose(terms.Spread(ONE)) if turned else terms.Spread(ONE)
 
@@ -353,6 +355,11 @@ class Resolver:
         if len(items) == 1 and items[0].kind == LETTER and items[0].text in known:
             return terms.Letter(terms.Tag(items[0].text, items[0].offset), span=node.span)
         return self.resolve(node)
+
+
+def _letters_below(scripts: tuple[Script, ...]) -> list[str]:
+    below = (item for script in scripts if script.position == "_" for item in items_of(script))
+    return [letter for item in below for letter in letters_of(item)]
 
 
 def _entries(node: Node, indices: tuple[str | int, ...]) -> Node:

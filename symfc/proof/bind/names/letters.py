@@ -4,7 +4,7 @@ A letter is a layer if it takes an offset or stands where a layer number does, a
 summed or keeps the company of one that is, and else a label.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 
 from symfc.proof.bind import customs
@@ -22,6 +22,7 @@ class Letters:
         self.summed = frozenset().union(*(use.summed for use in uses))
         self.times = self._times()
         self.layers = {position: self._layers(position) for position in "^_"}
+        self.strays = self._strays()
         self.indices: set[str] = self._indices()
         self.classes = self._classes()
         self.examples = self._upper_examples()
@@ -108,7 +109,19 @@ class Letters:
                 found |= {c for c in use.subscripts if c.islower() and not use.bracket}
         counting = {(u.equation, u.base) for u in self._uses if u.dotted and u.texts("_", NUMBER)}
         found |= {c for u in self._uses if (u.equation, u.base) in counting for c in u.subscripts}
-        return _spread(found, self._company) - self.layers["_"] - self.times
+        return _spread(found, self._company) - self.layers["_"] - self.times - self.strays
+
+    def _strays(self) -> set[str]:
+        """The i of net = wᵢ x₁ + w₂ x₂, which is a slip for a number if nothing is summed."""
+        numbered = Counter(use.equation for use in self._uses if use.texts("_", NUMBER))
+        lefts = {use.equation: use for use in self._uses if use.defined and use.forward}
+        written_out = (use for use in self._uses if numbered[use.equation] > 3 and not use.dotted)
+        return {
+            letter
+            for use in written_out
+            if use.equation in lefts and use.base in customs.PARAMETERS and len(use.items) == 1
+            for letter in set(use.subscripts) - set(lefts[use.equation].subscripts) - self.summed
+        }
 
     def _company(self, found: set[str]) -> set[str]:
         """The letters that share a subscript, or a slot, with a known index."""
@@ -154,6 +167,8 @@ class Letters:
         found = {item.text for use, item in above if item.text in self.summed}
         data = customs.INPUTS | customs.TARGETS
         found |= {i.text for u, i in above if u.base in data and i.bracket and i.text.islower()}
+        of_loss = {c for base in customs.LOSSES for c in self._below[base]}
+        found |= {i.text for u, i in above if u.base in data and i.text in of_loss}  # E_k of y^k
         return found - self.times
 
     def _lower_examples(self) -> tuple[set[str], set[Slot]]:

@@ -114,7 +114,8 @@ class Numbering(Concordance):
     def _numbered(self, base: str) -> int:
         """What a name's own first use shows, in the forward pass if it is there."""
         uses = [use for use in self.uses[base] if use.equation not in self._silent]
-        uses = [use for use in uses if not _is_labelled(use)]
+        strays = self.letters.strays
+        uses = [use for use in uses if not _is_labelled(use) and strays.isdisjoint(use.subscripts)]
         forward = [use for use in uses if use.forward and not self._lists_entries(use)]
         scripted = filter(_is_scripted, (*forward, *uses, *self.uses[base]))
         first = min(scripted, key=_may_be_bias, default=None)

@@ -6,7 +6,7 @@ from symfc.proof.bind import customs
 from symfc.proof.bind.names.applying import Applying
 from symfc.proof.bind.names.concordance import WRITTEN, remembered, symbols_in
 from symfc.proof.bind.names.numbering import Numbering
-from symfc.proof.bind.names.usage import LETTER, split_symbol
+from symfc.proof.bind.names.usage import LETTER, Use, split_symbol
 from symfc.proof.parse import spelling, tree
 from symfc.proof.parse.spelling import PRIME
 
@@ -76,7 +76,7 @@ class Vocabulary(Applying, Numbering):
                 found |= set(use.subscripts) - free
         if base in customs.LOSSES and not any(u.defined and u.subscripts for u in self.uses[base]):
             found = {c for use in self.uses[base] for c in use.subscripts if c.islower()}
-        is_loss = base in customs.LOSSES and all(len(u.subscripts) < 2 for u in self.uses[base])
+        is_loss = base in customs.LOSSES and not any(map(_has_two_indices, self.uses[base]))
         return frozenset(found & self.letters.indices if is_loss else ())
 
     @remembered
@@ -142,3 +142,8 @@ class Vocabulary(Applying, Numbering):
             )
         ]
         return base in (r"\delta", "I") and all(u.subscripts[0] not in letters for u in errors)
+
+
+def _has_two_indices(use: Use) -> bool:
+    """Whether a name is a matrix that is summed over, as the couplings J_ij of physics are."""
+    return len(use.subscripts) == 2 and not use.summed.isdisjoint(use.subscripts)

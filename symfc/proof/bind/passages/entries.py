@@ -37,8 +37,12 @@ class Entry:
     @property
     def is_of_function(self) -> bool:
         first = self.equation.members[0]
-        hypothesis = bool(self.uses) and self.uses[0].base == "h" and bool(split_call(first)[1])
-        return is_call(first) or (hypothesis and self.bases <= customs.FUNCTIONS | {"x"})
+        bracket = split_call(first)[1]
+        if is_call(first) or not bracket or not self.uses:
+            return is_call(first)
+        variables = {use.base for use in self.uses[1:]} - customs.FUNCTIONS - {self.uses[0].base}
+        plain = isinstance(bracket.items[0], tree.Symbol) and len(bracket.items) == 1
+        return plain and len(variables) == 1 and self.uses[0].base not in customs.LOSSES
 
     @property
     def _is_slope(self) -> bool:

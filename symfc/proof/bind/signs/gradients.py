@@ -31,7 +31,7 @@ def names_in(chains: list[list[Node]]) -> set[Family]:
         n for chain in chains for m in chain for n in m.walk() if isinstance(n, Derivative | Marked)
     ]
     taken = {ref.name for node in varied for ref in node.find(Ref)}
-    taken |= {ref.name for ref in refs if ref.renewed or ref.base in customs.BIASES}
+    taken |= {ref.name for ref in refs if ref.renewed or ref.base in ("b", "bias")}
     plain: set[Family] = set()  # met in a formula that holds no gradient
     for left, right, *_ in chains:
         pairs = [(left, right), (right, left)] if single(left) else [(left, right)]

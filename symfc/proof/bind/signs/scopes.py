@@ -19,6 +19,7 @@ from symfc.proof.bind.statements import (
     Part,
     Remark,
     families,
+    names_of,
 )
 from symfc.proof.bind.terms import Call, Family, Ref, free_letters, free_tags
 from symfc.proof.bind.worked import numerals
@@ -64,7 +65,7 @@ def scopes_of(parts: list[Part], holds: Holds) -> list[Scope]:
         for p in parts
         if type(p) is Definition and not rivalry.lists_entries(p)
     }
-    bound: set[str] = set()
+    bound: list[Ref] = []
     for part in parts:
         scope = scopes[-1]
         scope.used |= isinstance(part, Claim | Binding)
@@ -101,10 +102,14 @@ def _as_claim(part: Definition, defines: bool = False) -> Claim:
     )
 
 
-def _bind(part: Binding, bound: set[str]) -> Part:
+def _bind(part: Binding, bound: list[Ref]) -> Part:
     """A binding is also a claim, if it is a chain or a formula, or if the name has one already."""
-    member, again = part.statement.members[part.at], part.left.name in bound
-    bound.add(part.left.name)
+    member, left = part.statement.members[part.at], part.left
+    again = any(
+        old.name == left.name and (free_tags(old) or old.tags == left.tags) for old in bound
+    )
+    again = again or (any(old.name == left.name for old in bound) and not gradients.single(member))
+    bound += [] if left in bound else [left]
     if not part.true:
         return Claim(part.statement, part.at, part.left, member, introduces=True)
     if not gradients.single(member) and member != part.left:
@@ -167,7 +172,7 @@ def _define(scopes: list[Scope], part: Definition, holds: Holds) -> Part:
         return _define(scopes, replace(part, left=named[0], body=named[1]), holds)
     if rivals and rivalry.drops_inputs(part, rivals[-1]):
         return Remark(part.statement, part.at, "repeats some terms of a definition")
-    if rivals and _is_restated(scope, part, rivals, holds):
+    if rivals and (_has_stray_name(scope, part) or _is_restated(scope, part, rivals, holds)):
         return _as_claim(part)
     outdated = [old for old in scope.definitions if rivalry.outdates(part, old, scope.definitions)]
     if outdated and scope.used:
@@ -233,6 +238,15 @@ def _is_restated(
         and rivalry.names_in(new.body) == rivalry.names_in(old.body)
         and new.left.base not in customs.LOSSES
     )
+
+
+def _has_stray_name(scope: Scope, new: Definition) -> bool:
+    """Whether a formula for a name of a worked example has one that stands nowhere else."""
+    if not scope.givens:
+        return False
+    others = [part for part in scope.everything if part.statement is not new.statement]
+    elsewhere = {ref.name for ref in names_of(others)} | customs.CONSTANTS
+    return any(ref.name not in elsewhere and ref.tags for ref in new.body.find(Ref))
 
 
 def _is_stale(old: Definition, scope: Scope) -> bool:
