@@ -7,6 +7,7 @@ import numpy as np
 from symfc.network import Outline
 from symfc.proof.bind.names.vocabulary import Vocabulary
 from symfc.proof.bind.passages.splitting import passages
+from symfc.proof.bind.readings import TARGETS
 from symfc.proof.bind.signs.scopes import Scope, scopes_of
 from symfc.proof.bind.signs.sorting import sort_signs
 from symfc.proof.bind.statements import Claim, Part
@@ -54,7 +55,10 @@ def _passage(
     parts, gradients = sort_signs(equations, words)
 
     def holds(scope: Scope, claim: Claim) -> bool | None:
-        outcome = outcome_of(claim, Bench(replace(scope, parts=[claim]), outline, gradients), {})
+        bench = Bench(replace(scope, parts=[claim]), outline, gradients)
+        outcome = outcome_of(claim, bench, {})
+        if outcome.refuted and TARGETS in outcome.asked:  # a loss is simplified for one-hot targets
+            outcome = outcome_of(claim, bench, {TARGETS: 1})
         return outcome.holds or (False if outcome.refuted else None)
 
     casting = Casting(list(dict.fromkeys(part.statement for part in parts)), gradients)

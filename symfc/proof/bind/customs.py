@@ -7,7 +7,7 @@ def _names(text: str) -> frozenset[str]:
 
 FUNCTIONS = _names(r"\sigma f g h \phi \psi \Phi F act activation")
 LOSSES = _names(
-    r"L J E C \mathcal{L} \mathcal{J} \mathcal{E} \mathcal{C} \ell loss Loss cost Cost error Error "
+    r"L J E C \mathcal{L} \mathcal{J} \mathcal{E} \mathcal{C} \ell l loss Loss cost Cost error Error "
     "Err err MSE mse CE"
 )
 SURE_WEIGHTS = _names(r"W w \Theta \theta \omega \Omega")
@@ -26,6 +26,7 @@ ERRORS = _names(r"\delta \Delta")
 INCOMING_ERROR = r"\delta in"  # what a unit gets from the layer above, before its own slope
 RATES = _names(r"\eta \alpha \gamma \epsilon \mu \rho \lambda lr r l")
 CONSTANTS = _names(r"\eta \alpha \lambda \epsilon \rho \tau \pi \kappa m n N M K p q k lr")
+GAINS = _names(r"\alpha \lambda \rho \tau \kappa")
 CONSTANTS_OF_A_LAYER = _names(r"\eta \lambda \epsilon n N p")
 BATCH_SIZES = _names("m N n M B P")
 LAST_LAYERS = ("L", "n_l", "n_L", "N", "n", "K", "M", "m", "H", "D")

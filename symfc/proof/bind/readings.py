@@ -81,6 +81,7 @@ LAYOUT = Question(
         Answer(TURNED, "a gradient has the transposed shape of its variable", 1.5),
     ),
 )
+TURNED_NABLA = _yes_or_no("turned ∇", "", "∇ has the transposed shape of its variable", 1.5)
 DIAGONAL = _yes_or_no("diagonal", "", "in a matrix product, σ′(z) is the diagonal Jacobian", 0.2)
 DIFFERENTIAL = _yes_or_no(
     "differential", "dX is the gradient of the loss in X", "d is a differential", 0.3

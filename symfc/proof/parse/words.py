@@ -14,18 +14,23 @@ _ARITHMETIC = spelling.OPERATORS
 _BEFORE_OPERAND = _ARITHMETIC | {"=", ":=", "{", "∈", r"\partial", r"\nabla"}
 _AFTER_OPERAND = (_ARITHMETIC - {"-"}) | spelling.RELATIONS | {*")]},.&", r"\\", r"\quad"}
 _CAMEL_CASE = re.compile(r"[A-Za-z][a-z]{2,}(?:[A-Z][a-z]{2,})+")
+_SPOKEN = re.compile(r"(?=.*[aeiou])[a-z]{3,4}")
 _SHORT_PHRASE = re.compile(r"\s*[^\W\d_]+(?: [^\W\d_]+){0,2}\s*")
 
 
 def words_of(formulas: Iterable[list[Token]]) -> frozenset[str]:
-    """The runs that stand alone before an equals sign, or after a ∂ and are no product."""
-    defined, differentiated, letters = set(), set(), set()
+    """The runs that stand alone before an equals sign, or after a ∂ and are no product.
+
+    So is one that can be spoken, in letters that are no names on their own.
+    """
+    defined, differentiated, letters, runs = set(), set(), set(), set()
     for tokens in formulas:
         for at, (token, scripted) in enumerate(in_scripts(tokens)):
             named = token.kind in (LETTERS, TEXT) or token.text in _BIG_LETTERS
             if not named or scripted or _is_gradient_name(token.text):
                 continue
             before = tokens[at - 1] if at else _NOTHING
+            runs |= {token.text} if token.kind == LETTERS and _SPOKEN.fullmatch(token.text) else set()
             if len(token.text) == 1:
                 letters.add(token.text)
             elif before.text in _OPENING or before.kind in (TEXT, BEGIN):
@@ -35,7 +40,12 @@ def words_of(formulas: Iterable[list[Token]]) -> frozenset[str]:
                 elif before.text == r"\partial" and after in ("", "}"):
                     differentiated.add(token.text)
     products = {run for run in differentiated if not run.islower() and set(run) <= letters}
-    return frozenset(defined | differentiated - products)
+    foreign = {run for run in runs if len(set(run) - letters) > 2 and not _has_function(run)}
+    return frozenset(defined | foreign | differentiated - products)
+
+
+def _has_function(run: str) -> bool:
+    return any(run[:size] in spelling.FUNCTIONS for size in range(2, len(run)))
 
 
 def in_scripts(tokens: list[Token]) -> Iterator[tuple[Token, bool]]:

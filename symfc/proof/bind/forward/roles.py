@@ -47,6 +47,16 @@ def _biases(body: Node) -> list[Key]:
     return [term.key for term in terms if weighted and isinstance(term, Ref)]
 
 
+def _gains(node: Node) -> list[Key]:
+    """The names that are one number even if they are learnt: the λ of λ x, the g of g v / ‖v‖."""
+    if not isinstance(node, tree.Product) or "⊙" in node.signs:
+        return []
+    first, second = node.factors[:2]
+    normed = isinstance(second, tree.Fraction) and getattr(second.bottom, "name", "") == "norm"
+    plain = isinstance(first, Ref) and not (first.bold or first.indices)
+    return [first.key] if plain and (normed or first.base in customs.GAINS) else []
+
+
 class Roles:
     """`tops` and `bottoms` are the names that are differentiated, and differentiated by."""
 
@@ -77,6 +87,7 @@ class Roles:
             r.key for p in slashes if isinstance(r := p.factors[-1], Ref) and not r.indices
         }
         self._sizes |= {key for node in nodes for key in _scales(node)}
+        self._gains = {key for node in nodes for key in _gains(node)} - set(rules)
         self._indexed = {node.key for node in nodes if isinstance(node, Ref) and node.indices}
         self.targets = self._targets()
         self.inputs: list[Key] = []
@@ -109,6 +120,10 @@ class Roles:
             and key[0] not in self.bottoms
             and key not in self.rules
         )
+
+    def is_number(self, key: Key) -> bool:
+        """Whether a leaf is a single number, learnt or not."""
+        return key in self._gains or self.is_constant(key)
 
     def _is_loss_name(self, key: Key) -> bool:
         return key[0] not in self.bottoms and (base(key) in customs.LOSSES or key[0] in self.tops)
@@ -149,7 +164,7 @@ class Roles:
             factors = [
                 bare(f)
                 for f in node.factors
-                if any(not self.is_constant(r.key) for r in f.find(Ref))
+                if any(not self.is_number(r.key) for r in f.find(Ref))
             ]
             entrywise = "⊙" in node.signs or "/" in node.signs
             shared = (

@@ -124,7 +124,7 @@ class Shapes:
 
     def _is_open(self, node: Node) -> bool:
         """Whether a formula holds nothing whose shape is known or follows from a product."""
-        refs = [ref for ref in node.find(Ref) if not self.roles.is_constant(ref.key)]
+        refs = [ref for ref in node.find(Ref) if not self.roles.is_number(ref.key)]
         return not any(r.key in self.of or r.key in self.roles.weights or r.indices for r in refs)
 
     def _joined(self, nodes: list[Node], like: Shape | None) -> Shape:
@@ -132,7 +132,7 @@ class Shapes:
         found = None
         for node in sorted(nodes, key=self._is_open):
             shape = self.shape(node, found or like)
-            if node.has(Ref) and not all(self.roles.is_constant(ref.key) for ref in node.find(Ref)):
+            if node.has(Ref) and not all(self.roles.is_number(ref.key) for ref in node.find(Ref)):
                 found = (
                     shape
                     if found is None
@@ -161,12 +161,12 @@ class Shapes:
         scripted = rank or ref.example
         if scripted and key in roles.targets and self.batched and roles.output in self.of:
             return self.of[roles.output]
-        if key in roles.inputs or (like is None and not roles.is_constant(key)):
+        if key in roles.inputs or (like is None and not roles.is_number(key)):
             data = self.batched and (key in roles.inputs or not (rank or key in roles.weights))
             return self.vector(Dim() if self.vectors or rank else ONE, self.batch if data else ONE)
         if rank:
             return self.vector(Dim())
-        if like is None or roles.is_constant(key):
+        if like is None or roles.is_number(key):
             return SCALAR
         learnt = key not in roles.targets and (
             key[0] in roles.bottoms or base(key) in customs.BIASES | customs.SCALES

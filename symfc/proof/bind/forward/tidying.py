@@ -76,6 +76,8 @@ def rename_all(rules: dict[Key, Rule], rename: dict[Key, Key], single: bool = Fa
 def with_twins(rules: dict[Key, Rule]) -> dict[Key, Rule]:
     """An undefined name is its defined twin (a is a column of A), or its family's last layer."""
     used = {ref.key for rule in rules.values() for ref in rule.body.find(Ref)} - set(rules)
+    fractions = (each for rule in rules.values() for each in rule.body.find(tree.Fraction))
+    used -= {f.bottom.key for f in fractions if isinstance(f.bottom, Ref) and not f.top.has(Ref)}
     twins, lasts = {}, {}
     for key in used:
         twin = (customs.twin(key[0]), key[1])
@@ -85,7 +87,7 @@ def with_twins(rules: dict[Key, Rule]) -> dict[Key, Rule]:
             and base(key) in ("x", "y", "t")
             and twin[0] in customs.TARGETS | {"X"}
             or twin in rules
-            and key not in {ref.key for ref in rules[twin].body.find(Ref)}
+            and not _is_made_of(twin, key, rules)
             and base(key) not in customs.CONSTANTS | customs.TARGETS - {r"\hat{y}"}
             and base(twin) not in customs.LOSSES
         ):
@@ -96,6 +98,16 @@ def with_twins(rules: dict[Key, Rule]) -> dict[Key, Rule]:
         rename_all(rules, twins, single=True)
         rename_all(rules, lasts)
     return rules
+
+
+def _is_made_of(key: Key, source: Key, rules: dict[Key, Rule]) -> bool:
+    """Whether a quantity is computed from another, at any remove."""
+    found, pending = set(), [key]
+    while pending and source not in found:
+        new = {ref.key for ref in rules[pending.pop()].body.find(Ref)} - found
+        found |= new
+        pending += new & rules.keys()
+    return source in found
 
 
 def take_aliases(rules: dict[Key, Rule]) -> dict[Key, Key]:

@@ -25,6 +25,7 @@ from symfc.proof.parse.tree import Group, Node, Number, Script, Scripted, Symbol
 
 ONE = Number("1")
 _ONES = (spelling.ONES, spelling.INDICATOR)
+_INDICATORS = (*_ONES, "I", r"\delta", r"\chi", "Ind", "ind", "Indicator", "indicator")
 
 
 def resolve(node: Node, words: Vocabulary, variable: str | None = None) -> Node:
@@ -257,7 +258,7 @@ class Resolver:
             return inner and self.call(head.head, (tree.product([head.arguments[0], bracket]),))
         named = split_symbol(head)
         indicator = len(bracket.items) == 1 and isinstance(bracket.items[0], tree.Relation)
-        if indicator and (head == ONE or (named and named[0].name in (*_ONES, "I", r"\delta"))):
+        if indicator and (head == ONE or (named and named[0].name in _INDICATORS)):
             return self.resolve(bracket)
         if not named or bracket.items == (tree.Add((ONE, tree.Negative(head))),):  # h(1 − h)
             return None

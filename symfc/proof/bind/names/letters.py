@@ -176,7 +176,8 @@ class Letters:
         by_equation = defaultdict(list)
         for use in self._uses:
             by_equation[use.equation].append(use)
-        letters = {c for uses in by_equation.values() for c in _passing(uses)} & self.indices
+        passing = (_passing(uses) or _entering(uses) for uses in by_equation.values())
+        letters = set().union(*passing) & self.indices
         computed = {
             use.base for use in self._uses if use.defined and use.forward and use.subscripts
         }
@@ -217,6 +218,16 @@ def _passing(uses: list[Use]) -> set[str]:
     ]
     passing = inputs & {c for use in outputs for c in use.subscripts}
     return passing if len(passing) == 1 else set()
+
+
+def _entering(uses: list[Use]) -> set[str]:
+    """The i of z = W xᵢ + b, which stands on the input alone and is not summed."""
+    lettered = [use for use in uses if use.subscripts]
+    weighted = any(use.base in customs.SURE_WEIGHTS for use in uses)
+    if len(lettered) != 1 or not weighted or not (uses[0].defined and uses[0].forward):
+        return set()
+    use = lettered[0]
+    return set(use.subscripts) - use.summed if use.base == "x" and not use.dotted else set()
 
 
 def _spread(found: set[str], company: Callable[[set[str]], set[str]]) -> set[str]:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 from symfc.proof.bind import customs
 from symfc.proof.bind.names.applying import is_call
@@ -52,9 +53,12 @@ class Entry:
     def is_loss(self) -> bool:
         return self.left is not None and self.left.base in customs.LOSSES
 
-    @property
+    @cached_property
     def is_layer(self) -> bool:
-        weighted = any(use.base in customs.WEIGHTS for use in self.uses[1:])
+        products = self.equation.members[1].find(tree.Product)
+        pairs = (map(split_symbol, pair) for each in products for pair in pairwise(each.factors))
+        matrices = (a[0].name for a, b in pairs if a and b and not customs.is_capital(b[0].name))
+        weighted = any(use.base in customs.WEIGHTS for use in self.uses[1:]) or any(map(customs.is_capital, matrices))
         return self.left is not None and weighted and not self.is_loss
 
     @property

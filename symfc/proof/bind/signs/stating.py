@@ -94,6 +94,8 @@ class Context:
             if body.has(Ref) and not left.renewed and left not in tree.terms_of(body)
         }
         self.called = {call.name for s in statements for m in s.members for call in m.find(Call)}
+        derivatives = (d for s in statements for m in s.members for d in m.find(tree.Derivative))
+        self.varied = families(*(each.bottom for each in derivatives))
         self.used = {ref for _, body in forward for ref in body.find(Ref)}  # or given a value
         self.used |= {left for left, body in named if numerals.is_figure(body)}
         self.seen: set[Family] = set()  # in the statements so far

@@ -33,6 +33,7 @@ def update_of(left: Node, right: Node, context: Context) -> tuple[Node, Kind] | 
     if not isinstance(left, Ref):
         return None
     learnt = left.base in customs.PARAMETERS or has_rate(right) or not context.is_forward(right)
+    learnt = learnt or (left.family in context.varied - context.computed and left in terms)
     stepped = left.base in customs.PARAMETERS and has_rate(right) and not context.is_forward(right)
     if left.renewed or (from_itself and learnt) or (stepped and not terms):
         return former(left), Kind.UPDATE

@@ -112,7 +112,9 @@ def _oriented(jacobian: Jacobian, node: Derivative, evaluator: Evaluator) -> Val
     gradient = Tensor(
         jacobian.data.reshape(*jacobian.data.shape[:-2], *jacobian.bottom), jacobian.letters
     )
-    return gradient if node.nabla or gradient.is_scalar else in_layout(gradient, evaluator.reading)
+    if gradient.is_scalar or not node.nabla:
+        return gradient if gradient.is_scalar else in_layout(gradient, evaluator.reading)
+    return gradient.turned if node.written and evaluator.reading(readings.TURNED_NABLA) else gradient
 
 
 def _by_expression(node: Derivative, evaluator: Evaluator) -> Value:

@@ -202,8 +202,10 @@ def _chain(left: Factor, right: Factor, evaluator: Evaluator) -> Value | None:
         if not isinstance(inner.value, Jacobian):
             continue
         roomy = inner.value.is_flat and (isinstance(outer.value, Tensor) or outer.value.is_flat)
-        if outer is left:
-            loose: tuple[str, ...] = (readings.MIXED,)
+        if getattr(outer.node, "nabla", False) and evaluator.reading(readings.TURNED_NABLA):
+            loose: tuple[str, ...] = ()
+        elif outer is left:
+            loose = (readings.MIXED,)
         else:
             loose = (readings.MIXED, readings.DENOMINATOR) * getattr(outer.node, "written", False)
         allowed = not roomy or evaluator.reading(readings.LAYOUT) in loose
