@@ -7,8 +7,8 @@ def _names(text: str) -> frozenset[str]:
 
 FUNCTIONS = _names(r"\sigma f g h \phi \psi \Phi F act activation")
 LOSSES = _names(
-    r"L J E C \mathcal{L} \mathcal{J} \mathcal{E} \mathcal{C} \ell l loss Loss cost Cost error Error "
-    "Err err MSE mse CE"
+    r"L J E C \mathcal{L} \mathcal{J} \mathcal{E} \mathcal{C} \ell l loss Loss cost Cost error "
+    "Error Err err MSE mse CE"
 )
 SURE_WEIGHTS = _names(r"W w \Theta \theta \omega \Omega")
 WEIGHTS = SURE_WEIGHTS | _names("V v U u")  # which may as well be a layer's values
@@ -24,7 +24,7 @@ PREACTIVATIONS = ("z", "Z", "net", "Net", "s", "u", "v", "in")
 ACTIVATIONS = ("a", "A", "h", "H", "o", "O", "out", "y", "x")
 ERRORS = _names(r"\delta \Delta")
 INCOMING_ERROR = r"\delta in"  # what a unit gets from the layer above, before its own slope
-RATES = _names(r"\eta \alpha \gamma \epsilon \mu \rho \lambda lr r l")
+RATES = _names(r"\eta \alpha \gamma \epsilon \mu \rho \lambda \tau \kappa lr r l")
 CONSTANTS = _names(r"\eta \alpha \lambda \epsilon \rho \tau \pi \kappa m n N M K p q k lr")
 GAINS = _names(r"\alpha \lambda \rho \tau \kappa")
 CONSTANTS_OF_A_LAYER = _names(r"\eta \lambda \epsilon n N p")
@@ -43,6 +43,11 @@ def twin(name: str) -> str:
     at = name.find("{") + 1
     at += name[at : at + 1] == "\\"
     return name[:at] + name[at : at + 1].swapcase() + name[at + 1 :]
+
+
+def hatted(name: str) -> str:
+    """The name of an estimate of this one."""
+    return rf"\hat{{{name}}}"
 
 
 def is_capital(name: str) -> bool:

@@ -86,7 +86,11 @@ def _rates(step: Node, sides: Sides) -> list[Key]:
     """The rates of a step, if it has several terms whose sum they could turn round."""
     refs = step.find(Ref) if any(len(each.terms) > 1 for each in step.find(tree.Add)) else ()
     named = (r.key for r in refs if r.base in customs.RATES or r.name.startswith(FREE + "rate"))
-    return [key for key in dict.fromkeys(named) if key not in sides.program.roles.leaves]
+    return [key for key in dict.fromkeys(named) if not _is_of_network(key, sides)]
+
+
+def _is_of_network(key: Key, sides: Sides) -> bool:
+    return key in sides.program.roles.leaves or key in sides.program.rules
 
 
 def _by_direction(multiple: float | None, sides: Sides, bench: Bench) -> Outcome:

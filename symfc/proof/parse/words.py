@@ -30,7 +30,9 @@ def words_of(formulas: Iterable[list[Token]]) -> frozenset[str]:
             if not named or scripted or _is_gradient_name(token.text):
                 continue
             before = tokens[at - 1] if at else _NOTHING
-            runs |= {token.text} if token.kind == LETTERS and _SPOKEN.fullmatch(token.text) else set()
+            runs |= (
+                {token.text} if token.kind == LETTERS and _SPOKEN.fullmatch(token.text) else set()
+            )
             if len(token.text) == 1:
                 letters.add(token.text)
             elif before.text in _OPENING or before.kind in (TEXT, BEGIN):
@@ -45,7 +47,7 @@ def words_of(formulas: Iterable[list[Token]]) -> frozenset[str]:
 
 
 def _has_function(run: str) -> bool:
-    return any(run[:size] in spelling.FUNCTIONS for size in range(2, len(run)))
+    return any(run[:size] in spelling.FUNCTIONS for size in range(2, len(run) + 1))
 
 
 def in_scripts(tokens: list[Token]) -> Iterator[tuple[Token, bool]]:

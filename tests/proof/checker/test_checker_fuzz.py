@@ -63,8 +63,9 @@ def test_any_document_gets_a_report(make, runs):
     [
         "$$- \\begin{cases} = 0.5 -$$\n$$\\cdot := = \\max \\end{cases} \\delta$$",
         r"$$\sigma(x) = \frac{1}{1 + e^{w^l_{jk} x}}$$ $$\sigma'(x) = \sigma(x) (1 - \sigma(x))$$",
+        r"$x = \frac{\partial}h^{i}$",
     ],
-    ids=["an environment across two formulas", "a function that is not entrywise"],
+    ids=["an environment across two formulas", "a function that is not entrywise", "a lone ∂"],
 )
 def test_nonsense_is_unchecked(text):
     assert symfc.verify(text=text).steps[-1].verdict == "unchecked"

@@ -49,9 +49,9 @@ PAGES = {
     ),
     "a mistyped index, case and letter": (
         MISTYPED,
-        r"$$\Delta w_{kj} = %s\eta \delta_k O_j$$",
-        "",
-        "-",
+        r"$$\Delta w_{kj} = \eta \delta_k O_%s$$",
+        "j",
+        "k",
     ),
     "one neuron for all layers": (
         ONE_NEURON,

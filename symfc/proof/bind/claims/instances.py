@@ -17,9 +17,11 @@ from symfc.proof.bind.terms import (
     Call,
     Family,
     Marked,
+    Reduce,
     Ref,
     Sum,
     Tag,
+    Transpose,
     free_letters,
     free_tags,
     rewrite,
@@ -127,7 +129,7 @@ class Opener:
         variables = {ref for ref in refs if not self._is_constant(ref)}
         tops = [d.top for member in members for d in member.find(Derivative)]
         vectors = any(c.name in ("softmax", "diag", "norm") for m in members for c in m.find(Call))
-        vectors = vectors or any(member.has(Sum) for member in members)
+        vectors = vectors or any(member.has(Sum, Reduce, Transpose) for member in members)
         if (
             len(variables) != 1
             or vectors

@@ -152,7 +152,7 @@ def add_loss(program: Program, survey: Survey, outline: Outline) -> bool:
     free = [
         r.name
         for r in survey.refs
-        if r.base in customs.TARGETS
+        if (r.base in customs.TARGETS or customs.hatted(r.name) == roles.output[0])
         and not r.tags
         and r.key not in (*program.rules, *roles.leaves)
         and r.key not in program.aliases

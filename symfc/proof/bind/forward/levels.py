@@ -83,7 +83,9 @@ class Levels:
                     and (self.generic or all(c in self.home for c in ref.indices))
                 ):
                     affine = any(each is link for link, _ in self.links)
-                    if affine or _own(each) in ref.indices:
+                    if affine or (
+                        _own(each) in ref.indices and not _is_skipped(ref, each, layered)
+                    ):
                         levels[ref.name].add(
                             tuple(
                                 sorted(
@@ -138,6 +140,12 @@ class Levels:
             return replace(part, tags=tuple(map(level, letters))) if lettered else part
 
         return rewrite(node, tag) if names else node
+
+
+def _is_skipped(ref: Ref, user: Definition, definitions: list[Definition]) -> bool:
+    """Whether a name is a lower layer's, carried past this one: the h of g_j = h_j + φ(z_j)."""
+    letters = {_own(each) for each in definitions if each.left.name == ref.name}
+    return isinstance(user.body, tree.Add) and ref in user.body.terms and len(letters) == 1
 
 
 def _own(definition: Definition) -> str | None:

@@ -53,8 +53,13 @@ def _gains(node: Node) -> list[Key]:
         return []
     first, second = node.factors[:2]
     normed = isinstance(second, tree.Fraction) and getattr(second.bottom, "name", "") == "norm"
-    plain = isinstance(first, Ref) and not (first.bold or first.indices)
-    return [first.key] if plain and (normed or first.base in customs.GAINS) else []
+    if not isinstance(first, Ref) or first.bold or first.indices:
+        return []
+    return [first.key] if normed or first.base in customs.GAINS else []
+
+
+def _is_total(body: Node) -> bool:
+    return body.has(Sum) or any(call.name == "norm" for call in body.find(Call))
 
 
 class Roles:
@@ -137,7 +142,9 @@ class Roles:
             and k not in self._sizes
         ]
         biases = {key for rule in self.rules.values() for key in _biases(rule.body)}
-        found = [key for key in free if base(key) in customs.TARGETS and key not in biases]
+        estimated = {name for name, _ in self.rules}
+        named = (k for k in free if base(k) in customs.TARGETS or customs.hatted(k[0]) in estimated)
+        found = [key for key in named if key not in biases]
         elsewhere = {
             k for key in self.rules if not self._is_loss_name(key) for k in self.needs[key]
         }
@@ -162,9 +169,7 @@ class Roles:
         """The two factors of each product that may be a weight times what it weighs."""
         for node in body.find(tree.Product):
             factors = [
-                bare(f)
-                for f in node.factors
-                if any(not self.is_number(r.key) for r in f.find(Ref))
+                bare(f) for f in node.factors if any(not self.is_number(r.key) for r in f.find(Ref))
             ]
             entrywise = "⊙" in node.signs or "/" in node.signs
             shared = (
@@ -210,8 +215,9 @@ class Roles:
         return (
             4 * (factor.key in self.inputs or factor.family in self._computed)
             + 3 * ((factor.base in customs.INPUTS) - (factor.base in customs.WEIGHTS))
+            + 2 * (factor.base in ("u", "v") and len(factor.indices) == 1)
             + 2 * bool(factor.example)
-            - len(factor.indices)
+            - 2 * len(factor.indices)
             - layered
         )
 
@@ -263,6 +269,8 @@ class Roles:
         """A number that nothing else is made of; of several, the most differentiated."""
         scores = [k for k in self.order if k in self._scoring or self._is_opaque(k)]
         named = self.below([key for key in scores if self._is_loss_name(key)])
+        if not named and not self.tops:  # only dW and updates speak of it
+            named = {key for key in scores if _is_total(self.rules[key].body)}
         scores = [key for key in scores if key in named and not self.rules[key].left.indices]
         roots = [key for key in scores if len(self.below([key]).intersection(scores)) == 1]
         reached = self.below([self.output] if self.output else [])

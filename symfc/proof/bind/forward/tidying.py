@@ -102,7 +102,8 @@ def with_twins(rules: dict[Key, Rule]) -> dict[Key, Rule]:
 
 def _is_made_of(key: Key, source: Key, rules: dict[Key, Rule]) -> bool:
     """Whether a quantity is computed from another, at any remove."""
-    found, pending = set(), [key]
+    found: set[Key] = set()
+    pending = [key]
     while pending and source not in found:
         new = {ref.key for ref in rules[pending.pop()].body.find(Ref)} - found
         found |= new

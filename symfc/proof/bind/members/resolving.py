@@ -96,7 +96,7 @@ class Resolver:
 
     def symbol(self, symbol: Symbol, scripts: tuple[Script, ...], node: Node) -> Node:
         name, words = symbol.name, self.words
-        if name == "e" and self._is_exponential(scripts):
+        if name == "e" and not symbol.bold and self._is_exponential(scripts):
             exponents = [self.exponent(script) for script in scripts]
             return Call("exp", (tree.product(exponents),))
         if name == r"\pi" and not scripts:
@@ -132,9 +132,9 @@ class Resolver:
         if not scripts or any(script.position == "_" for script in scripts):
             return False
         first = items_of(scripts[0])[0]
-        own = first.kind == NUMBER or first.text == TRANSPOSE or self.words.letters.is_layer(first)
-        own = own or (bool(first.bracket) and first.kind == LETTER)
-        return not (own and self.words.is_defined("e"))
+        example = first.bracket and first.kind == LETTER
+        own = first.kind == NUMBER or example or self.words.letters.is_layer(first)
+        return first.text != TRANSPOSE and not (own and self.words.is_defined("e"))
 
     def ones(self, scripts: tuple[Script, ...]) -> Node:
         """A vector of ones, or the indicator of a condition below it."""

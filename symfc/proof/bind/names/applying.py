@@ -37,7 +37,8 @@ class Applying(Concordance):
         if any(use.defined and use.bracket for use in uses):
             return any(self._defines_function(use) for use in uses if use.defined)
         if base in customs.FUNCTIONS:
-            return any(use.bracket for use in uses)
+            gain = any(use.subscripts and not use.alone for use in bare)  # gᵢ eᵢ, and gᵢ (uᵢ − m)
+            return not gain and any(use.bracket for use in uses)
         evident = (
             use.forward and (use.alone or len(use.bracket.items) > 1)
             for use in uses

@@ -213,11 +213,15 @@ def _passing(uses: list[Use]) -> set[str]:
     weighted = any(
         u.base in customs.WEIGHTS or (u.base == "x" and len(u.subscripts) == 2) for u in uses
     )
-    outputs = [
-        u for u in uses if u.base in customs.TARGETS or (u.defined and u.forward and weighted)
-    ]
+    outputs = [u for u in uses if _may_be_target(u) or (u.defined and u.forward and weighted)]
     passing = inputs & {c for use in outputs for c in use.subscripts}
     return passing if len(passing) == 1 else set()
+
+
+def _may_be_target(use: Use) -> bool:
+    """T is also a name for weights, but a target has no layer."""
+    layered = use.base == "T" and (use.differentiated or use.texts("^", LETTER))
+    return use.base in customs.TARGETS and not layered
 
 
 def _entering(uses: list[Use]) -> set[str]:

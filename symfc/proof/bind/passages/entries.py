@@ -58,7 +58,9 @@ class Entry:
         products = self.equation.members[1].find(tree.Product)
         pairs = (map(split_symbol, pair) for each in products for pair in pairwise(each.factors))
         matrices = (a[0].name for a, b in pairs if a and b and not customs.is_capital(b[0].name))
-        weighted = any(use.base in customs.WEIGHTS for use in self.uses[1:]) or any(map(customs.is_capital, matrices))
+        weighted = any(use.base in customs.WEIGHTS for use in self.uses[1:]) or any(
+            map(customs.is_capital, matrices)
+        )
         return self.left is not None and weighted and not self.is_loss
 
     @property
@@ -89,10 +91,11 @@ class Entry:
 
     @property
     def names(self) -> list[Use]:
-        """All that it computes: ŷ = a = σ(z) gives two names their value."""
-        others = (use for use in self.uses[1:] if use.alone and not use.bracket)
-        chained = len(self.equation.members) > 2 and self.uses[1:2] and self.uses[1].alone
-        return [self.left, *(list(others)[:1] if chained else ())] if self.left else []
+        """All that it gives a value: a gradient's name too, and both names of ŷ = a = σ(z)."""
+        if not self.left:
+            return [use for use in self.uses[:1] if use.defined and use.base not in customs.WEIGHTS]
+        chained = len(self.equation.members) > 2 and self.uses[1].alone and not self.uses[1].bracket
+        return self.uses[: 1 + chained]
 
 
 def is_probability(use: Use) -> bool:

@@ -21,8 +21,8 @@ def menus(entries: list[Entry], agree: Agree) -> Iterator[list[Entry]]:
     known = {r"\sigma", *(formulas[0].uses[0].base for formulas in by_name.values())}
     for formulas in by_name.values():
         examples = [each for each in formulas if _is_example(each, known)]
-        first, *later = [each for each in formulas if each not in examples] or [None]
-        rivals = first and any(_differs(first, each, agree) for each in later)
+        plain = [each for each in formulas if each not in examples]
+        rivals = any(_differs(plain[0], each, agree) for each in plain[1:])
         for formula in formulas if rivals else examples:
             yield [formula, *_about(formula, entries)]
 

@@ -6,6 +6,8 @@ from collections import defaultdict
 from symfc.proof.bind.names.usage import LETTER, Use
 from symfc.proof.bind.passages.entries import Entry, letter
 
+_TARGETS = ("y", "t", "d")
+
 
 def groups_of(entries: list[Entry]) -> list[list[Entry]]:
     """The groups, each in reading order."""
@@ -27,7 +29,10 @@ class _Definitions:
     """The places of the definitions, by their letter."""
 
     def __init__(self, entries: list[Entry]) -> None:
-        self.first = {letter(e.left): e.at for e in reversed(entries) if e.left}
+        self.places: dict[str, list[int]] = defaultdict(list)
+        for entry in entries:
+            if entry.left and (entry.left.items or letter(entry.left) not in self.places):
+                self.places[letter(entry.left)].append(entry.at)
         self.derivatives = [entry.at for entry in entries if entry.derives]
         self.first_use = {letter(use): e.at for e in reversed(entries) for use in e.uses}
         self.scripted: dict[str, list[int]] = defaultdict(list)
@@ -50,13 +55,12 @@ class _Definitions:
         if bare is None:
             return scripted or self._following(name)
         layered = use.items and (scripted or use.texts("^", LETTER))
-        target = name in ("y", "t", "d") and self.last_layer > bare
+        target = name in _TARGETS and self.last_layer > bare
         return scripted if layered or target else [*scripted, bare]
 
     def _following(self, name: str) -> list[int]:
-        """A name that has been through a derivation undefined needs no definition."""
-        if name not in self.first:
-            return []
-        used, defined = self.first_use[name], self.first[name]
-        between = bisect(self.derivatives, defined) - bisect(self.derivatives, used)
-        return [] if between else [defined]
+        """An input or a target that has been through a derivation needs no definition."""
+        places = self.places[name]
+        self.places[name] = places[:1]
+        before = (bisect(self.derivatives, at) for at in (self.first_use[name], *places[:1]))
+        return [] if len(set(before)) > 1 and name in ("x", *_TARGETS) else places

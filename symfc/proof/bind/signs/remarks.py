@@ -1,6 +1,7 @@
 """Equations that need no judging, and that define no part of the forward pass."""
 
 from symfc.proof.bind import customs
+from symfc.proof.bind.signs.stating import Context
 from symfc.proof.bind.signs.updating import VELOCITIES
 from symfc.proof.bind.statements import Statement
 from symfc.proof.bind.terms import Grid, Marked, Power, Ref, Sum
@@ -11,7 +12,7 @@ _LABELS = ("y", "Y", "t", "T", "q", "d")
 _ZERO, _ONE = Number("0"), Number("1")
 
 
-def said_by(statement: Statement, at: int, last: bool) -> str | None:
+def said_by(statement: Statement, at: int, last: bool, context: Context) -> str | None:
     """What the sign before member `at` does, if it is such a one; `last`: no member follows."""
     left, right = statement.members[at - 1 : at + 1]
     written = statement.equation.members[at]
@@ -24,7 +25,7 @@ def said_by(statement: Statement, at: int, last: bool) -> str | None:
     if _lists_gradients(left, right):
         return "lists the entries of the gradient"
     if isinstance(left, Ref) and left in right.walk():
-        return _reassigns(left, right)
+        return _reassigns(left, right, context)
     return None
 
 
@@ -46,7 +47,7 @@ def _lists_gradients(left: Node, right: Node) -> bool:
     return whole and isinstance(right, tree.Matrix | tree.Unreadable | Grid)
 
 
-def _reassigns(name: Ref, formula: Node) -> str | None:
+def _reassigns(name: Ref, formula: Node, context: Context) -> str | None:
     """A name that is made of its former self, and is neither a parameter nor a gradient."""
     if formula == tree.Add((name, _ONE)):
         return "counts the steps"
@@ -56,8 +57,9 @@ def _reassigns(name: Ref, formula: Node) -> str | None:
     added = [term for term in tree.terms_of(formula) if name not in term.walk()]
     if name.base not in customs.PARAMETERS and len(added) == 1 and _is_square(added[0]):
         return "gathers the squares of the gradient"
-    if name.base in VELOCITIES and {ref.name for term in added for ref in term.find(Ref)} == {"g"}:
-        return "gathers the gradients, by whatever name"
+    unnamed = {ref.name for term in added for ref in term.find(Ref)} == {"g"}
+    if name.base in VELOCITIES and unnamed and context.is_forward(formula):
+        return "gathers a gradient g that the page does not define"
     return None
 
 

@@ -98,7 +98,7 @@ class _Sorter:
         at, sign = first + 1, statement.equation.signs[first].text
         if sign in ("+=", "-="):
             right = tree.Add((left, right if sign == "+=" else tree.Negative(right)))
-        if says := remarks.said_by(statement, at, last=stop == at + 1):
+        if says := remarks.said_by(statement, at, stop == at + 1, self.context):
             yield Remark(statement, at, says)
         elif update := updating.update_of(left, right, self.context):
             yield Claim(statement, at, update[0], right, update[1])

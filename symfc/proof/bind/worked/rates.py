@@ -19,11 +19,12 @@ def own_rates(update: Node) -> set[str]:
         return set()
     found = set()
     for factor in step_factors(update)[:-1]:
-        if not isinstance(factor, Ref) or factor.tags or factor.letters:
+        name = factor.top if isinstance(factor, tree.Fraction) else factor
+        if not isinstance(name, Ref) or name.tags or name.letters:
             break
-        found.add(factor.name)
+        found.add(name.name)
     return found - customs.INPUTS - customs.ERRORS - customs.BATCH_SIZES - {"a", "y", "o"}
 
 
 def has_rate(node: Node) -> bool:
-    return any(ref.base in customs.RATES for ref in node.find(Ref))
+    return any(ref.base in customs.RATES and not ref.letters for ref in node.find(Ref))

@@ -114,7 +114,9 @@ def _oriented(jacobian: Jacobian, node: Derivative, evaluator: Evaluator) -> Val
     )
     if gradient.is_scalar or not node.nabla:
         return gradient if gradient.is_scalar else in_layout(gradient, evaluator.reading)
-    return gradient.turned if node.written and evaluator.reading(readings.TURNED_NABLA) else gradient
+    return (
+        gradient.turned if node.written and evaluator.reading(readings.TURNED_NABLA) else gradient
+    )
 
 
 def _by_expression(node: Derivative, evaluator: Evaluator) -> Value:

@@ -1,0 +1,226 @@
+"""A letter means what the formulas make it, even where custom has another use for it."""
+
+import re
+
+import pytest
+
+import symfc
+
+HIDDEN = r"$$u_j = \sum_i w_{ji} x_i, \quad h_j = \tanh(u_j)$$"
+CENTRED = r"""$$a = W x, \quad \mu = \frac1H \mathbf{1}^T a, \quad c = a - \mu \mathbf{1}$$
+    $$s = \sqrt{\frac1H c^T c}, \quad h = \frac{c}{s}$$"""
+SOFTMAX = r"$$z = W x + b, \quad p = \mathrm{softmax}(z)$$"
+
+# A page with a gap, what fills it rightly, and what wrongly. D(A; B) is ∂A/∂B.
+PAGES = {
+    "a residual e beside the loss E": (
+        HIDDEN + r"$y = \sum_j v_j h_j$ $E = \frac12 (y - t)^2$ $e = y - t$ $D(E; v_j) = GAP$",
+        "e h_j",
+        "e u_j",
+    ),
+    "a bias c beside the loss C": (
+        r"$$s = v u + c, \quad p = \sigma(s), \quad D(p; v) = \sigma'(s) GAP$$"
+        r"$$z = W x + b, \quad C = \frac12 \|z - y\|^2$$"
+        r"$$\nabla_z C = z - y, \quad \nabla_b C = z - y$$",
+        "u",
+        "v",
+    ),
+    "a bias d": (
+        HIDDEN + r"$$s_k = \sum_j B_{kj} h_j + d_k, \quad L = \frac12 \sum_k (s_k - r_k)^2$$"
+        r"$$D(L; B_{kj}) = GAP h_j$$",
+        "(s_k - r_k)",
+        "(s_k - d_k)",
+    ),
+    "weights J, and a loss H": (
+        r"$$h_a = \sum_i J_{ai} \xi_i, \quad S = \sum_a K_a g(h_a), \quad H = \frac12 (t - S)^2$$"
+        r"$$D(S; J_{ai}) = K_a GAP \xi_i$$",
+        "g'(h_a)",
+        "g(h_a)",
+    ),
+    "weights T": (
+        r"$$h^l_a = \sum_b T^l_{ab} x^{l-1}_b, \quad x^l_a = g(h^l_a)$$"
+        r"$$D(U; T^l_{mn}) = D(U; h^l_m) GAP$$",
+        "x^{l-1}_n",
+        "x^l_n",
+    ),
+    "an input X beside activations x": (
+        r"$$u_j = \sum_i W_{ji} X_i, \quad x_j = \tanh(u_j), \quad o = \sum_j v_j x_j$$"
+        r"$$D(o; W_{ji}) = v_j (1 - x_j^2) GAP$$",
+        "X_i",
+        "x_j",
+    ),
+    "a width H beside the vector h": (CENTRED + r"$$\nabla_c s = \frac{c}{GAP}$$", "H s", "s"),
+    "the sum of a centred vector": (CENTRED + r"$$\mathbf{1}^T c = GAP$$", "0", r"\mu"),
+    "a residual e with an example above": (
+        r"$$e^{(n)} = W x^{(n)} - t^{(n)}, \quad J = \frac12 \sum_n \|e^{(n)}\|^2$$"
+        r"$$\nabla_W J = \sum_n e^{(n)} (GAP^{(n)})^T$$",
+        "x",
+        "t",
+    ),
+    "a bold target e": (
+        SOFTMAX + r"$$L = -\mathbf{e}^T \log p, \quad \nabla_z L = GAP$$",
+        r"p - \mathbf{e}",
+        r"\mathbf{e} - p",
+    ),
+    "a loss l, simplified": (
+        SOFTMAX + r"$l = -y^T \log p$ $l = -y^T z + \log \sum_k e^{z_k}$ $\nabla_z l = GAP$",
+        "p - y",
+        "p + y",
+    ),
+    "a target r under the estimate r̂": (
+        HIDDEN
+        + r"$$\hat r = \sum_j v_j h_j, \quad Q = (\hat r - r)^2, \quad D(Q; v_j) = GAP h_j$$",
+        r"2 (\hat r - r)",
+        r"(\hat r - r)",
+    ),
+    "a short word": (
+        HIDDEN + r"$$E = \frac12 \sum_j (targ_j - h_j)^2, \quad D(E; h_j) = GAP$$",
+        "h_j - targ_j",
+        "targ_j - h_j",
+    ),
+    "a gain λ that is learnt": (
+        r"$$y = \lambda \mathbf{x} + W \mathbf{x}, \quad D(L; \lambda) = GAP^T \nabla_y L$$",
+        r"\mathbf{x}",
+        "y",
+    ),
+    "a weight's length and direction": (
+        r"$$w = g \frac{v}{\|v\|}, \quad z = w^T x, \quad L = \frac12 (z - t)^2$$"
+        r"$$D(L; g) = \frac{v^T \nabla_w L}{GAP}$$",
+        r"\|v\|",
+        r"\|v\|^2",
+    ),
+    "smoothed labels": (
+        SOFTMAX + r"$$q = (1 - \epsilon) y + \frac{\epsilon}{K} \mathbf{1}$$"
+        r"$$L = -q^T \log p, \quad \nabla_z L = p - GAP$$",
+        "q",
+        "y",
+    ),
+    "a number times ones": (
+        SOFTMAX + r"$$e = p - t, \quad B = \frac12 e^T e$$"
+        r"$$\nabla_z B = p \odot (e GAP (p^T e) \mathbf{1})$$",
+        "-",
+        "+",
+    ),
+    "a likelihood": (
+        r"$$p_i = \sigma(z_i), \quad L = \prod_i p_i^{y_i} (1 - p_i)^{1 - y_i}$$"
+        r"$$\log L = \sum_i (y_i \log p_i + GAP \log(1 - p_i))$$",
+        "(1 - y_i)",
+        "y_i",
+    ),
+    "Kronecker's δ of two examples": (
+        r"$$\mu = \frac1N \sum_k x_k, \quad c_i = x_i - \mu, \quad y_i = \gamma c_i + \beta$$"
+        r"$$D(c_i; x_j) = \delta_{ij} GAP \frac1N$$",
+        "-",
+        "+",
+    ),
+    "Kronecker's δ as an indicator": (
+        r"$$p_k = \frac{e^{z_k}}{\sum_j e^{z_j}}, \quad D(p_k; z_j) = p_k (\mathbb{1}_{kj} - GAP)$$",
+        "p_j",
+        "p_k",
+    ),
+    "an indicator by name": (
+        r"$$z = W x, \quad h = \max(0, z), \quad \nabla_z L = \nabla_h L \odot \mathrm{Ind}(GAP)$$",
+        "z > 0",
+        "z < 0",
+    ),
+    "helpers made of gradients": (
+        r"$$u_i = \sum_f M_{if} x_f, \quad m = \frac1H \sum_i u_i, \quad o_i = g_i (u_i - m)$$"
+        r"$$e_i = D(L; o_i), \quad B = \frac1H \sum_i g_i e_i, \quad D(L; u_j) = g_j e_j GAP B$$",
+        "-",
+        "+",
+    ),
+    "the example on the input alone": (
+        r"$$f = \Omega \mathbf{x}_i + \beta, \quad \ell_i = \|f - \mathbf{y}_i\|^2$$"
+        r"$$D(\ell_i; \Omega) = GAP D(\ell_i; f) \mathbf{x}_i^T$$",
+        "",
+        "-",
+    ),
+    "the example below the loss and above the target": (
+        HIDDEN + r"$$E_k = \frac12 \sum_j (h_j - y_j^k)^2, \quad D(E_k; h_j) = GAP$$",
+        "h_j - y_j",
+        "y_j - h_j",
+    ),
+    "a layer carried past the next": (
+        HIDDEN + r"$$s_k = \sum_j V_{kj} h_j, \quad g_k = h_k + \phi(s_k)$$"
+        r"$$D(g_k; h_j) = \delta_{kj} + \phi'(s_k) GAP$$",
+        "V_{kj}",
+        "V_{jk}",
+    ),
+    "gradients as rows under ∇": (
+        r"$$z = W x, \quad y = f(z), \quad C = \frac12 \|y - d\|^2, \quad \nabla_y C = (y - d)^T$$"
+        r"$$\nabla_z C = \nabla_y C \, D(y; z), \quad \nabla_x C = \nabla_z C \, W$$"
+        r"$$\nabla_W C = GAP \, \nabla_z C$$",
+        "x",
+        "z",
+    ),
+    "an update with no customary letter": (
+        r"$$u = A x, \quad L = \frac12 \|u - y\|^2, \quad \nabla_A L = (u - y) x^T$$"
+        r"$$A = A GAP s (u - y) x^T$$",
+        "-",
+        "+",
+    ),
+    "a residual r in an update": (
+        r"$$r = t - C x, \quad F = \frac12 \|r\|^2 + \frac{\kappa}{2} \|C\|^2$$"
+        r"$$C \leftarrow (1 - \mu \kappa) C GAP \mu r x^T$$",
+        "+",
+        "-",
+    ),
+    "dW for W in a penalty": (
+        r"$$Z = X W, \quad L = \frac12 \|Z - Y\|^2 + \frac{\rho}{2} \|W\|^2$$"
+        r"$$dW = X^T (Z - Y) + \rho \, GAP$$",
+        "W",
+        "dW",
+    ),
+    "a row that opens with a minus": (
+        r"$$z = w x + b, \quad E = \frac12 (t - z)^2$$"
+        r"\begin{align} -D(E; b) &= t - z \\ -D(E; w) &= (t - z) GAP \end{align}",
+        "x",
+        "w",
+    ),
+    "signals in time": (
+        r"$$u_j(n) = \sum_i a_{ji} x_i(n), \quad h_j(n) = \varphi(u_j(n))$$"
+        r"$$D(h_j(n); a_{ji}) = \varphi'(u_j(n)) GAP$$",
+        "x_i(n)",
+        "h_j(n)",
+    ),
+    "the arctangent": (r"$$f(x) = \arctan x, \quad f'(x) = \frac{1}{1 GAP x^2}$$", "+", "-"),
+    "a letter mistyped for a number": (
+        r"$w_1 = 0.1$, $w_2 = 0.2$, $x_1 = 1$, $x_2 = 2$, $net = w_1 x_1 + w_2 x_2 + b_i$"
+        r"$$net = 0.1 \cdot 1 + 0.2 \cdot 2 + 0.35 = GAP$$",
+        "0.85",
+        "0.95",
+    ),
+}
+
+
+def verify(page, filling, **options):
+    derivative = re.compile(r"D\(((?:[^;]|\(n\))*); ((?:[^()])*)\)")
+    text = derivative.sub(r"\\frac{\\partial \1}{\\partial \2}", page.replace("GAP", filling))
+    return symfc.verify(text=text, **options)
+
+
+@pytest.mark.parametrize(("page", "right", "wrong"), PAGES.values(), ids=PAGES)
+def test_the_right_page_holds_and_its_twin_is_caught(page, right, wrong):
+    assert (report := verify(page, right)).ok, report
+    report = verify(page, wrong)
+    assert sum(step.verdict.faulty for step in report.steps) == 1, report
+
+
+def test_sigma_may_be_logistic_below_an_output_that_the_loss_implies():
+    page = r"$$h = \sigma(W_1 x), \quad p = \sigma(W_2 h), \quad D(h; x) = GAP W_1$$"
+    slope = r"\mathrm{diag}(h \odot (1 - h))"
+    assert verify(page, slope, loss="binary-cross-entropy").ok
+
+
+def test_the_name_under_a_gradient_is_the_weighted_sum_even_if_a_step_misuses_it():
+    page = r"""$$e^{(l)} = \nabla_{z^{(l)}} J, \quad e^{(2)} = a^{(2)} - y$$
+        $$\nabla_{W^{(2)}} J = e^{(2)} (GAP^{(1)})^T, \quad \nabla_{W^{(1)}} J = e^{(1)} x^T$$"""
+    options = {"layout": "3-4-2", "activation": "tanh", "loss": "cross-entropy"}
+    assert verify(page, "a", **options).ok
+    verdicts = [step.verdict for step in verify(page, "z", **options).steps]
+    assert verdicts == ["definition", "correct", "wrong", "correct"]
+
+
+def test_a_bare_nabla_does_not_make_the_loss_a_layer():
+    page = r"$$\delta^L = \nabla C \odot \sigma'(z^L), \quad D(C; W^l) = \delta^l (GAP^{l-1})^T$$"
+    assert verify(page, "a").ok
