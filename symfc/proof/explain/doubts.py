@@ -20,6 +20,8 @@ MAX_UNEXPLAINED = 4  # equations that fail with no repair, before the reading it
 SUPPORT = 4  # steps that must hold for each such equation, if the network is a guess
 PLAUSIBLE_DEPTH = 3  # a higher number on a single weight counts weights, not layers
 _OF_ANY_NETWORK = ("index", "sum", "order", "layer")  # faults that no loss or layout would excuse
+_OF_SIZES = ("size", "range")
+_LOOSE = "this fails, but not all its names are written as in the forward pass, and may be misread"
 _MOSTLY = "this fails, but so does most of the page: its notation may have been misread"
 _SPECIAL = "this does not hold for all values, and is taken for a condition or a special case"
 _PARTLY = "this fails, but not all of the page was understood, and so this may be misread"
@@ -69,7 +71,7 @@ def _open_options(claim: Claim, judged: Judged) -> list[tuple[str, str]]:
 
 def of_scope(steps: dict[Part, Step], bench: Bench, gaps: bool) -> dict[Part, Step]:
     """A fault is asserted only as far as the page was understood; `gaps`: a name is unknown."""
-    steps = of_unexplained(steps, bench.is_guessed, gaps)
+    steps = _of_loose_names(of_unexplained(steps, bench.is_guessed, gaps), bench)
     if not any(step.code in ("definition", "misread") for step in steps.values()):
         return steps
     shaky = (
@@ -91,10 +93,27 @@ def of_unexplained(steps: dict[Part, Step], guessed: bool, gaps: bool) -> dict[P
     failing = len({part.statement for part in unexplained})
     mostly = failing >= max(MAX_UNEXPLAINED, held)
     gaps = gaps or len({p.statement for p in unexplained if steps[p].code == "range"}) > 1
-    sized = any(steps[part].code in ("size", "range") for part in unexplained)
+    sized = any(steps[part].code in _OF_SIZES for part in unexplained)
     unsure = guessed and (gaps or sized or held < SUPPORT * failing)
     message = _MOSTLY if mostly else _GUESSED if unsure else _PARTLY if gaps else None
     return steps | {part: _doubted(steps[part], message) for part in unexplained if message}
+
+
+def _of_loose_names(steps: dict[Part, Step], bench: Bench) -> dict[Part, Step]:
+    """Sizes that do not fit may come of what a name was taken for: a bare w among the Wˡ."""
+    written = bench.scope.families
+    written |= {(customs.twin(name), tags) for name, tags in written if name in customs.INPUTS}
+
+    def is_loose(ref: Ref) -> bool:
+        exempt = ref.base in customs.CONSTANTS | customs.RATES | customs.LOSSES
+        return not exempt and ref.family not in written and ref.name not in bench.gradients
+
+    return steps | {
+        part: _doubted(step, _LOOSE)
+        for part, step in steps.items()
+        if isinstance(part, Claim) and written and _is_unexplained(step) and step.code in _OF_SIZES
+        if any(map(is_loose, (*part.left.find(Ref), *part.right.find(Ref))))
+    }
 
 
 def with_layout_asked(steps: dict[Part, Step], bench: Bench) -> dict[Part, Step]:

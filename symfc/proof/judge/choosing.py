@@ -74,11 +74,15 @@ def _is_broken(own: Outcomes) -> bool:
 
 
 def _does_better(usual: Outcomes, own: Outcomes) -> bool:
-    """Whether more doubtful claims are gained than sound ones lost; if as many, any settled."""
+    """Whether more doubtful claims are gained than sound ones lost.
+
+    If as many, it must settle one, and most of the claims must have lacked support.
+    """
     gained = sum(_may_be_misread(own[claim]) and usual[claim].holds for claim in own)
     lost = sum(own[claim].holds and not usual[claim].holds for claim in own)
     settles = any(usual[claim].decided and not own[claim].decided for claim in own)
-    return gained > lost or (gained == lost and settles)
+    weak = 2 * sum(outcome.holds for outcome in own.values()) < len(own)
+    return gained > lost or (gained == lost and settles and weak)
 
 
 def _usual(

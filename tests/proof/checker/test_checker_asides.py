@@ -34,6 +34,13 @@ ASIDES = {
     "probabilities": r"$$P(y = 1 \mid x) = \sigma(z)$$ $$P(y = 0 \mid x) = 1 - \sigma(z)$$",
     "a data set": r"$\mathcal{D} = \{(x_i, y_i)\}_{i=1}^N$",
     "scaled inputs, and a counter": r"$x = \frac{x}{255}$ and $t = t + 1$",
+    "a graph to practise on": r"""$$J = 3 (a + b c)$$ $$u = b c$$ $$v = a + u$$ $$J = 3 v$$
+        $$\frac{dJ}{db} = 3 c$$""",
+    "one neuron in figures": r"$w = 0.6$, $b = 0.9$, $x = 1$, $z = w x + b = 1.5$",
+    "random weights": r"$W = 0.01 \cdot \text{randn}(n, m)$",
+    "a function of a vector": r"""$$f\left(\begin{bmatrix} 2 \\ 3 \end{bmatrix}\right)
+        = \begin{bmatrix} f(2) \\ f(3) \end{bmatrix}$$""",
+    "the rule of the perceptron": r"$$w \leftarrow w + \eta (t - o) x$$",
     "RMSprop": r"""$$s = \rho s + (1 - \rho) (\nabla_W J)^2$$
         $$W = W - \frac{\eta}{\sqrt{s + \epsilon}} \nabla_W J$$""",
 }
@@ -79,6 +86,19 @@ def test_a_network_takes_none_of_the_listed_activations_unasked():
 def test_a_special_case_is_no_mistake(remark):
     step = symfc.verify(text=f"{DERIVATIONS['any depth']} Suppose ${remark}$.").steps[-1]
     assert (step.verdict, step.code) == ("unchecked", "special-case")
+
+
+@pytest.mark.parametrize(
+    "late",
+    [
+        r"a^L = \sigma(W^L \sigma(W^{L-1} \cdots \sigma(W^1 x + b^1) \cdots + b^{L-1}) + b^L)",
+        r"y = \gamma z + \beta",
+    ],
+    ids=["the layers in one formula", "the target's letter for another thing"],
+)
+def test_a_formula_at_the_end_changes_nothing_before_it(late):
+    page = DERIVATIONS["any depth"]
+    assert verdicts(f"{page} $${late}$$") == [*verdicts(page), "definition"]
 
 
 def test_a_factor_is_not_blamed_in_a_network_that_was_guessed():

@@ -114,7 +114,7 @@ PAGES = {
         "+",
     ),
     "Kronecker's δ as an indicator": (
-        r"$$p_k = \frac{e^{z_k}}{\sum_j e^{z_j}}, \quad D(p_k; z_j) = p_k (\mathbb{1}_{kj} - GAP)$$",
+        r"$$p_k = \frac{e^{z_k}}{\sum_j e^{z_j}}$$ $$D(p_k; z_j) = p_k (\mathbb{1}_{kj} - GAP)$$",
         "p_j",
         "p_k",
     ),
@@ -182,6 +182,18 @@ PAGES = {
         r"$$D(h_j(n); a_{ji}) = \varphi'(u_j(n)) GAP$$",
         "x_i(n)",
         "h_j(n)",
+    ),
+    "a penalty on the W of every layer": (
+        r"$$h = \tanh(W_1 x), \quad o = W_2 h, \quad J = \frac12 \|o - y\|^2 + \lambda \|W\|^2$$"
+        r"$$D(J; W_2) = (o - y) h^T + GAP W_2$$",
+        r"2 \lambda",
+        r"\lambda",
+    ),
+    "a penalty beside any loss": (
+        r"$$a^l = \sigma(w^l a^{l-1}), \quad C = C_0 + \frac{\lambda}{2n} \sum_w w^2$$"
+        r"$$D(C; w) = D(C_0; w) + GAP w$$",
+        r"\frac{\lambda}{n}",
+        r"\frac{\lambda}{2n}",
     ),
     "the arctangent": (r"$$f(x) = \arctan x, \quad f'(x) = \frac{1}{1 GAP x^2}$$", "+", "-"),
     "a letter mistyped for a number": (

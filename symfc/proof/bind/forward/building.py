@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from symfc.network import Outline
 from symfc.proof.bind import customs
-from symfc.proof.bind.forward import completion, tidying
+from symfc.proof.bind.forward import completion, penalties, tidying
 from symfc.proof.bind.forward.depth import Depth, depth_of
 from symfc.proof.bind.forward.levels import Levels
 from symfc.proof.bind.forward.program import Program
@@ -34,7 +34,11 @@ def build(survey: Survey, outline: Outline, chosen: Readings) -> Program:
     rules = tidying.with_twins(tidying.with_named_sums(unroll(patterns, depth)))
     aliases = tidying.take_aliases(rules)
     program = Program(Roles(rules, survey.tops, survey.bottoms), depth, levels, aliases)
-    mends = completion.join_loss, completion.join_output, completion.add_output
+    mends = (
+        penalties.over_all_weights,
+        penalties.beside_any_loss,
+        *(completion.join_loss, completion.join_output, completion.add_output),
+    )
     complete(program, survey, outline, mends)
     give_sizes(program, survey, outline, form_of(program, survey, outline))
     return program

@@ -149,21 +149,28 @@ def add_loss(program: Program, survey: Survey, outline: Outline) -> bool:
         return _specify_loss(program, outline)
     if not roles.output:
         return False
+    target = target_of(program, survey)
+    for rule in loss(roles.output, target, list(roles.weights), outline):
+        program.rules[rule.left.key] = rule
+    program.loss, program.opaque = LOSS, not outline.loss
+    return True
+
+
+def target_of(program: Program, survey: Survey) -> Key:
+    """The target of a loss that has no formula: a name that the claims use for it, if any."""
+    roles = program.roles
+    estimate = roles.output[0] if roles.output else ""
     free = [
         r.name
         for r in survey.refs
-        if (r.base in customs.TARGETS or customs.hatted(r.name) == roles.output[0])
+        if (r.base in customs.TARGETS or customs.hatted(r.name) == estimate)
         and not r.tags
         and r.key not in (*program.rules, *roles.leaves)
         and r.key not in program.aliases
         and r.name not in survey.bottoms
     ]
     plain = sorted(free, key=lambda name: "{" in name)
-    target = roles.targets[0] if roles.targets else (plain[0] if plain else "y ", ())
-    for rule in loss(roles.output, target, list(roles.weights), outline):
-        program.rules[rule.left.key] = rule
-    program.loss, program.opaque = LOSS, not outline.loss
-    return True
+    return roles.targets[0] if roles.targets else (plain[0] if plain else "y ", ())
 
 
 def loss(output: Key, target: Key, weights: list[Key], outline: Outline) -> list[Rule]:

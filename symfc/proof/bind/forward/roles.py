@@ -148,7 +148,7 @@ class Roles:
         elsewhere = {
             k for key in self.rules if not self._is_loss_name(key) for k in self.needs[key]
         }
-        others = customs.WEIGHTS | customs.INPUTS
+        others = customs.WEIGHTS | customs.INPUTS | customs.LOSSES
         return (
             found
             or [

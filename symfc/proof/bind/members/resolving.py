@@ -240,6 +240,8 @@ class Resolver:
             return applied
         named = split_symbol(second)
         mark = split_symbol(first)
+        if isinstance(second, tree.Matrix) and mark and self.words.is_function(mark[0].name, False):
+            return self.call(first, (second,))
         if (
             mark
             and mark[0].name == r"\Delta"

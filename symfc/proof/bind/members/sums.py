@@ -34,7 +34,10 @@ _ONES = Spread(Number("1"))
 
 def big_operator(node: tree.BigOperator, resolver: "Resolver") -> Node:
     """A Σ over indices as a `Sum`, and a Σ or a Π over layers as a `Loop`."""
-    body = resolver.resolve(node.body)
+    weights = customs.SURE_WEIGHTS.intersection(sum_letters(node.lower))  # Σ_w w² has no layer 2
+    body = type(resolver)(resolver.words, min(weights, default=resolver.variable)).resolve(
+        node.body
+    )
     if (
         isinstance(node.body, Add)
         and len(node.body.terms) == 2

@@ -79,6 +79,15 @@ class Entry:
         return any(number.text != "0.5" and "." in number.text for number in numbers)
 
     @property
+    def is_toy(self) -> bool:
+        """Whether a loss is a product of plain letters, to practise on: J = 3 (a + b c)."""
+        body, others = self.equation.members[1], {use.base for use in self.uses[1:]}
+        plain = not body.has(tree.Scripted, tree.Applied, tree.BigOperator, tree.Fraction)
+        network = customs.LOSSES | customs.TARGETS | customs.FUNCTIONS | customs.SURE_WEIGHTS
+        small = not any(map(customs.is_capital, others)) and len(others) > 1
+        return self.is_loss and plain and small and others.isdisjoint(network)
+
+    @property
     def is_law(self) -> bool:
         """Whether it is about a formula, as (AB)ᵀ = BᵀAᵀ is, or is a chain rule in bare letters."""
         first = tree.unsigned(self.equation.members[0])
@@ -93,7 +102,8 @@ class Entry:
     def names(self) -> list[Use]:
         """All that it gives a value: a gradient's name too, and both names of ŷ = a = σ(z)."""
         if not self.left:
-            return [use for use in self.uses[:1] if use.defined and use.base not in customs.WEIGHTS]
+            named = (use for use in self.uses[:1] if use.defined and self.derives)
+            return [use for use in named if use.base not in customs.WEIGHTS]
         chained = len(self.equation.members) > 2 and self.uses[1].alone and not self.uses[1].bracket
         return self.uses[: 1 + chained]
 

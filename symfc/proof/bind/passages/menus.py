@@ -1,4 +1,4 @@
-"""Formulas for a function that is not the network's: f(x, y) = x y, or one f of several."""
+"""Formulas for a function that is not the network's: an exercise, or one f of several."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
@@ -15,6 +15,8 @@ _OF_A_NETWORK = customs.SURE_WEIGHTS | customs.LOSSES | customs.ERRORS
 
 def menus(entries: list[Entry], agree: Agree) -> Iterator[list[Entry]]:
     """Each such formula, with the equations after it that are about it alone."""
+    toys = ([entry, *_about(entry, entries)] for entry in entries if entry.is_toy)
+    yield from (run for run in toys if any(entry.derives for entry in run))
     by_name: dict[object, list[Entry]] = defaultdict(list)
     for entry in filter(_is_formula, entries):
         by_name[entry.uses[0].base, entry.uses[0].items].append(entry)

@@ -1,7 +1,9 @@
 """Which equations are read apart from the derivation."""
 
 from collections.abc import Iterator
+from itertools import count, takewhile
 
+from symfc.proof.bind import customs
 from symfc.proof.bind.passages.entries import Entry, form, is_layered, is_probability
 from symfc.proof.bind.passages.menus import Agree, menus
 from symfc.proof.bind.passages.ties import groups_of
@@ -28,11 +30,13 @@ def _without(entries: Group, groups: list[Group]) -> Group:
 
 def _beside_network(entries: Group) -> Iterator[Group]:
     main = _largest_network(groups_of(entries))
-    lone = [[entry] for entry in (*_meanings(entries), *_laws(entries, main))]
+    lone = [[entry] for entry in (*_meanings(entries), *_laws(entries, main), *_too_late(entries))]
     yield from lone
     groups = groups_of(_without(entries, lone))
     if main := _largest_network(groups):
-        yield from (group for group in groups if group is not main and _is_aside(group, main))
+        asides = [group for group in groups if group is not main and _is_aside(group, main)]
+        figures = {g[0].at: g[0] for g in groups if g not in asides and _is_value(g)}
+        yield from (_with_values(group, figures) for group in asides)
 
 
 def _largest_network(groups: list[Group]) -> Group:
@@ -56,13 +60,43 @@ def _laws(entries: Group, main: Group) -> Group:
     return [law for law in laws if not any(is_layered(u) or form(u) in written for u in law.uses)]
 
 
+def _too_late(entries: Group) -> Group:
+    """After the last derivative, a formula for the letter of the target is about another thing."""
+    last = max((entry.at for entry in entries if entry.derives), default=len(entries))
+    computed = {entry.left.base for entry in entries if entry.left and entry.at < last}
+    losses = [entry for entry in entries if entry.is_loss and entry.at < last]
+    free = [entry.bases - computed - customs.CONSTANTS for entry in losses]
+    targets = {name for names in free if len(names) == 1 for name in names} & customs.TARGETS
+    outputs = any(entry.bases & computed - customs.LOSSES for entry in losses)
+    return [e for e in entries if outputs and e.at > last and e.left and e.left.base in targets]
+
+
+def _is_value(group: Group) -> bool:
+    """Whether a group is one equation that gives a name a figure."""
+    first, *others = group
+    names = [use for use in first.uses if use.base not in customs.FUNCTIONS]
+    return not others and len(names) == 1 and names[0].defined
+
+
+def _with_values(group: Group, figures: dict[int, Entry]) -> Group:
+    """An aside with the figures beside it, if it has a use for some of them."""
+    found = list(group)
+    for at, step in ((group[0].at - 1, -1), (group[-1].at + 1, 1)):
+        beside = [figures[place] for place in takewhile(figures.__contains__, count(at, step))]
+        if any(not value.bases.isdisjoint(entry.bases) for value in beside for entry in group):
+            found += [figures.pop(value.at) for value in beside]
+    return found
+
+
 def _is_aside(group: Group, main: Group) -> bool:
     """Whether a group stands before or after the derivation, and has no need of it.
 
-    A loss or figures that nothing ties to the derivation may well be meant for it.
+    A loss that nothing ties to the derivation may well be meant for it, and so may figures, if
+    it has some too.
     """
     own, others = ([entry.at for entry in each if entry.left] for each in (group, main))
-    if not own or any(entry.is_worked for entry in group):
+    worked = any(entry.is_worked for entry in group)
+    if not own or (worked and any(entry.is_worked or not group[0].left for entry in main)):
         return False
     before, after = own[-1] < others[0], group[0].at > main[-1].at
     if any(entry.is_loss for entry in group):

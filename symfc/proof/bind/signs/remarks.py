@@ -4,7 +4,7 @@ from symfc.proof.bind import customs
 from symfc.proof.bind.signs.stating import Context
 from symfc.proof.bind.signs.updating import VELOCITIES
 from symfc.proof.bind.statements import Statement
-from symfc.proof.bind.terms import Grid, Marked, Power, Ref, Sum
+from symfc.proof.bind.terms import Call, Grid, Marked, Power, Ref, Sum
 from symfc.proof.parse import tree
 from symfc.proof.parse.tree import Node, Number
 
@@ -24,6 +24,10 @@ def said_by(statement: Statement, at: int, last: bool, context: Context) -> str 
         return "states a condition on the targets"
     if _lists_gradients(left, right):
         return "lists the entries of the gradient"
+    if isinstance(left, Ref) and right.has(tree.Dots) and _is_nested(right):
+        return "sketches the whole forward pass"
+    if _initialises(left, right):
+        return "says where training starts"
     if isinstance(left, Ref) and left in right.walk():
         return _reassigns(left, right, context)
     return None
@@ -45,6 +49,21 @@ def _lists_gradients(left: Node, right: Node) -> bool:
     """∇C = (∂C/∂w, ∂C/∂b, …), whose entries may be too many to be read."""
     whole = isinstance(left, Marked) and getattr(left.operand, "base", "") in customs.LOSSES
     return whole and isinstance(right, tree.Matrix | tree.Unreadable | Grid)
+
+
+def _is_nested(formula: Node) -> bool:
+    """Whether an activation is applied to another, with no gradient about."""
+    inner = isinstance(formula, Call) and formula.arguments[0].find(Call)
+    return bool(inner) and not any(call.primes for call in formula.find(Call))
+
+
+def _initialises(left: Node, right: Node) -> bool:
+    """Whether a parameter is drawn at random, or has one number at every layer."""
+    if not isinstance(left, Ref) or left.base not in customs.PARAMETERS:
+        return False
+    names = [node.name for node in right.walk() if isinstance(node, Ref | Call)]
+    general = any(tag.symbol for tag in left.tags) and isinstance(right, Number)
+    return general or any("rand" in name for name in names)
 
 
 def _reassigns(name: Ref, formula: Node, context: Context) -> str | None:
