@@ -15,7 +15,7 @@ from symfc.proof.bind.forward.stated import Figures
 from symfc.proof.bind.forward.survey import Survey
 from symfc.proof.bind.readings import Readings, Settings
 from symfc.proof.bind.signs.scopes import Scope
-from symfc.proof.bind.terms import Call, Marked, Ref, free_tags
+from symfc.proof.bind.terms import Call, Marked, Ref, Sum, free_examples, free_tags
 from symfc.proof.judge.evaluating.running import run
 from symfc.proof.judge.evaluating.tensors import Tensor
 from symfc.proof.judge.evaluating.world import Setting, World, counts_examples
@@ -122,6 +122,14 @@ class Rig:
         return (
             isinstance(node, Call) and node.name == r"\sigma" and is_unspecified(node, self.program)
         )
+
+    @cached_property
+    def pools_examples(self) -> bool:
+        """Whether a layer takes a statistic of the batch, which one example would make trivial."""
+        roles, rules = self.program.roles, self.program.rules
+        sums = ((key, each) for key in rules for each in rules[key].body.find(Sum))
+        pooled = [key for key, each in sums if each.letter in free_examples(each.body)]
+        return any(rules[key].left.example for key in roles.below(pooled) if key in rules)
 
     @cached_property
     def implicit_levels(self) -> set[str]:

@@ -41,9 +41,8 @@ class Sides:
         self.rig, self.chosen, self.ground = rig, chosen, ground
         self.program = rig.program
         self.nodes = [*left.walk(), *right.walk()]
-        self.setting = Setting(
-            batch=not self.program.batched and any(map(self._needs_batch, self.nodes))
-        )
+        several = rig.pools_examples or any(map(self._needs_batch, self.nodes))
+        self.setting = Setting(batch=several and not self.program.batched)
 
     def _needs_batch(self, node: Node) -> bool:
         """A claim that shows no sign of a batch speaks of one example."""

@@ -85,9 +85,16 @@ PAGES = {
     ),
     "a weight's length and direction": (
         r"$$w = g \frac{v}{\|v\|}, \quad z = w^T x, \quad L = \frac12 (z - t)^2$$"
-        r"$$D(L; g) = \frac{v^T \nabla_w L}{GAP}$$",
-        r"\|v\|",
-        r"\|v\|^2",
+        r"$$\nabla_v L = GAP \frac{g}{\|v\|} (I - \frac{v v^T}{\|v\|^2}) \nabla_w L$$",
+        "",
+        "-",
+    ),
+    "a batch's statistics, in a step that names no example": (
+        r"$$u_i = M x_i, \quad m = \frac1B \sum_i u_i, \quad v = \frac1B \sum_i (u_i - m)^2$$"
+        r"$$o_i = g \odot \frac{u_i - m}{\sqrt{v + \epsilon}}$$"
+        r"$$D(L; v) = GAP \frac12 \frac{g}{v + \epsilon} \odot D(L; g)$$",
+        "-",
+        "",
     ),
     "smoothed labels": (
         SOFTMAX + r"$$q = (1 - \epsilon) y + \frac{\epsilon}{K} \mathbf{1}$$"
@@ -194,6 +201,17 @@ PAGES = {
         r"$$D(C; w) = D(C_0; w) + GAP w$$",
         r"\frac{\lambda}{n}",
         r"\frac{\lambda}{2n}",
+    ),
+    "an estimate of the input": (
+        r"$$h = W x, \quad \hat x = V h, \quad L = \frac12 \|\hat x - x\|^2$$"
+        r"$$D(L; W) = V^T (\hat x - x) GAP^T$$",
+        "x",
+        "h",
+    ),
+    "the inverse of a diagonal": (
+        SOFTMAX + r"$$L = -y^T \log p, \quad \nabla_p L = -\mathrm{diag}(p)^{GAP} y$$",
+        "-1",
+        "-2",
     ),
     "the arctangent": (r"$$f(x) = \arctan x, \quad f'(x) = \frac{1}{1 GAP x^2}$$", "+", "-"),
     "a letter mistyped for a number": (

@@ -142,7 +142,7 @@ class Roles:
             and k not in self._sizes
         ]
         biases = {key for rule in self.rules.values() for key in _biases(rule.body)}
-        estimated = {name for name, _ in self.rules}
+        estimated = {name for name, _ in self.rules} - set(map(customs.hatted, customs.INPUTS))
         named = (k for k in free if base(k) in customs.TARGETS or customs.hatted(k[0]) in estimated)
         found = [key for key in named if key not in biases]
         elsewhere = {
@@ -203,6 +203,13 @@ class Roles:
         side = min((0, 1), key=lambda at: (not free[at], self._input_score(pair[at])))
         weight, other = keys[side], keys[1 - side]
         assert weight
+        if (
+            other in self.rules
+            and base(weight) in customs.INPUTS
+            and base(other) in customs.SURE_WEIGHTS
+        ):
+            self.inputs += [weight] * (weight not in self.inputs)  # the weights have a formula
+            return True
         self.weights.setdefault(weight, side == 0)
         if other and free[1 - side] and other not in self.inputs:
             self.inputs.append(other)

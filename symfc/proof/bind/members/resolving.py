@@ -155,6 +155,8 @@ class Resolver:
     def operation(self, node: Node, script: Script) -> Node:
         if script.content == Symbol(TRANSPOSE):
             return Transpose(node, span=node.span)
+        if isinstance(node, Call) and node.name == "diag":  # its inverse is no 1/0 off the diagonal
+            return replace(node, arguments=(Power(node.arguments[0], self.exponent(script)),))
         return Power(node, self.exponent(script), span=node.span)
 
     def exponent(self, script: Script) -> Node:
