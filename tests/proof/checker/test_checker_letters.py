@@ -213,6 +213,13 @@ PAGES = {
         "-1",
         "-2",
     ),
+    "one buffer for every gradient": (
+        r"$$z_1 = W_1 x, \quad h = \tanh(z_1), \quad z_2 = W_2 h, \quad o = \sigma(z_2)$$"
+        r"$g \gets \nabla_o L$, $g \gets g \odot \sigma'(z_2)$, $\nabla_{W_2} L = g h^T$,"
+        r"$g \gets W_2^T g$, $g \gets g \odot (1 - GAP)$, $\nabla_{W_1} L = g x^T$",
+        "h^2",
+        "h",
+    ),
     "the arctangent": (r"$$f(x) = \arctan x, \quad f'(x) = \frac{1}{1 GAP x^2}$$", "+", "-"),
     "a letter mistyped for a number": (
         r"$w_1 = 0.1$, $w_2 = 0.2$, $x_1 = 1$, $x_2 = 2$, $net = w_1 x_1 + w_2 x_2 + b_i$"

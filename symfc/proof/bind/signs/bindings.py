@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from symfc.proof.bind import customs
-from symfc.proof.bind.signs import gradients
+from symfc.proof.bind.signs import buffers, gradients
 from symfc.proof.bind.signs.stating import Context
 from symfc.proof.bind.statements import (
     Binding,
@@ -23,6 +23,11 @@ class Binder:
     def __init__(self, context: Context) -> None:
         self.context = context
         self.bound: list[Ref] = []
+        self.latest: dict[Ref, Node] = {}  # what each name was last bound to
+
+    def note(self, binding: Binding) -> None:
+        self.bound.append(binding.left)
+        self.latest[binding.left] = binding.body
 
     def named_first(self, statement: Statement, first: int, stop: int, left: Ref) -> Iterator[Part]:
         """A name stands for the first member that is made of derivatives alone."""
@@ -36,7 +41,13 @@ class Binder:
             if gradients.single(member) or at == first + 1 and not self._is_bound(left):
                 yield Binding(statement, at, left, meaning)
                 return
-        if left.base not in customs.ERRORS and not self._is_bound(left):
+        step, held = statement.members[first + 1], self.latest.get(left)
+        if isinstance(held, Derivative) and left in step.walk():
+            reached = buffers.reached_by(step, left, self.context.formulas)
+            yield from [Binding(statement, first + 1, left, held.having(bottom=reached))] * bool(
+                reached
+            )
+        elif left.base not in customs.ERRORS and not self._is_bound(left):
             yield Binding(statement, first + 1, left, statement.members[first + 1], true=False)
 
     def named_last(self, statement: Statement, at: int, left: Node, name: Ref) -> Iterator[Part]:

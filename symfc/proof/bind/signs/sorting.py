@@ -78,7 +78,8 @@ class _Sorter:
         members = statement.members
         parts = list(self._opening(statement, first, stop))
         yield from parts
-        self.binder.bound += [part.left for part in parts if isinstance(part, Binding)]
+        for binding in (part for part in parts if isinstance(part, Binding)):
+            self.binder.note(binding)
         done = {part.at for part in parts}
         kind = next((part.kind for part in parts if isinstance(part, Claim)), Kind.EQUAL)
         left = next(

@@ -93,6 +93,7 @@ class Context:
             for left, body in named
             if body.has(Ref) and not left.renewed and left not in tree.terms_of(body)
         }
+        self.formulas = {left: body for left, body in named if body.has(Ref)}
         self.called = {call.name for s in statements for m in s.members for call in m.find(Call)}
         derivatives = (d for s in statements for m in s.members for d in m.find(tree.Derivative))
         self.varied = families(*(each.bottom for each in derivatives))
