@@ -220,6 +220,18 @@ PAGES = {
         "h^2",
         "h",
     ),
+    "small letters for a whole batch": (
+        r"$$z = W x, \quad J = \frac{1}{2m} \sum_{i=1}^m \|z^{(i)} - y^{(i)}\|^2$$"
+        r"$$\nabla_W J = \frac{GAP}{m} (z - y) x^T$$",
+        "1",
+        "2",
+    ),
+    "a mean over the rows of a batch": (
+        r"$$\hat Y = X W + b, \quad J = \frac{1}{2n} \sum_{i=1}^n (\hat y_i - y_i)^2$$"
+        r"$$D(J; \hat Y) = GAP (\hat Y - Y)$$",
+        r"\frac1n",
+        r"\frac2n",
+    ),
     "the arctangent": (r"$$f(x) = \arctan x, \quad f'(x) = \frac{1}{1 GAP x^2}$$", "+", "-"),
     "a letter mistyped for a number": (
         r"$w_1 = 0.1$, $w_2 = 0.2$, $x_1 = 1$, $x_2 = 2$, $net = w_1 x_1 + w_2 x_2 + b_i$"

@@ -15,6 +15,7 @@ from symfc.proof.bind.members.conditions import decided
 from symfc.proof.bind.readings import Answer, Question, Readings
 from symfc.proof.bind.statements import Binding, Claim, Kind, argument
 from symfc.proof.bind.terms import (
+    ALL,
     EXAMPLE,
     Call,
     Cost,
@@ -24,6 +25,7 @@ from symfc.proof.bind.terms import (
     Marked,
     Ref,
     Sum,
+    Transpose,
     ref_to,
     rewrite,
 )
@@ -242,9 +244,14 @@ class Linker:
 
     @cached_property
     def _stacked(self) -> set[Key]:
-        """Beside the X of all examples, as in Xᵀ(p − y), each value is that of all examples."""
-        whole = Ref("X") in self.claim.right.find(Ref) and not self.program.knows(("X", ()))
-        return self.program.varying - {self.program.loss} if whole else set()
+        """In Xᵀ(p − y), and in δ aᵀ / m under a mean loss, each value is that of all examples."""
+        program, right = self.program, self.claim.right
+        refs = right.find(Ref)
+        design = Ref("X") in refs and not program.knows(("X", ()))
+        mean = any(ref.key in program.batch_names for ref in refs) and not program.batched
+        lettered = any(ref.example or (ref.indices and ALL not in ref.indices) for ref in refs)
+        whole = design or (mean and not lettered and (right.has(Transpose) or right.has(Sum)))
+        return program.varying - {program.loss} if whole else set()
 
     def _twin(self, ref: Ref, twin: Key) -> Ref:
         """A capital stacks the examples of its small twin; a small letter is one of them."""

@@ -10,6 +10,7 @@ from symfc.proof.bind.terms import (
     Call,
     Key,
     Ref,
+    Sum,
     free_examples,
     free_letters,
     ref_to,
@@ -61,16 +62,27 @@ _NO_ACTIVATIONS = ("log", "exp", "norm", "norm1", "tr", "sqrt", "abs", "diag")
 
 
 def rename_all(rules: dict[Key, Rule], rename: dict[Key, Key], single: bool = False) -> None:
+    counting = {c for rule in rules.values() for c in _counting(rule.body)}
+
     def with_new_name(node: Node) -> Node:
         if not isinstance(node, Ref) or node.key not in rename:
             return node
         other = ref_to(rename[node.key])
         one = single and not customs.is_capital(node.name) and len(node.indices) < 2
+        one = one and counting.isdisjoint(node.indices)
         example = node.example or (EXAMPLE if one else None)
         return replace(node, name=other.name, tags=other.tags, example=example)
 
     for key, rule in rules.items():
         rules[key] = replace(rule, body=rewrite(rule.body, with_new_name))
+
+
+def _counting(body: Node) -> list[str | int]:
+    """The letter of a mean over the batch, if that is a formula's only sum: (1/m) Σᵢ₌₁ᵐ."""
+    match body.find(Sum):
+        case [Sum(str(letter), _, Ref(name))] if name in customs.BATCH_SIZES:
+            return [letter]
+    return []
 
 
 def with_twins(rules: dict[Key, Rule]) -> dict[Key, Rule]:
