@@ -31,19 +31,20 @@ def check(source: Source, outline: Outline) -> Findings:
         step = _passage(page, [first, second], Outline())[0].get(second.signs[0].start)
         return step is not None and step.verdict == Verdict.CORRECT
 
-    main, *asides = passages(page.equations, agree)
     steps = {unread.span[0]: refusal(unread, page) for unread in page.refused}
-    judged: list[Judged] = []
-    for aside in asides:  # the options describe the network of the derivation, not these
-        found, others = _passage(page, aside, replace(outline, layers=()))
-        steps, judged = steps | found, judged + others
-    found, own = _passage(page, main, outline)
-    steps |= found
-    assumed = [each for pair in (*judged, *own) for each in notes.assumptions(*pair)]
+    assumed: list[str] = []
+    derivations: list[Judged] = []
+    for equations, is_aside in passages(page.equations, agree):
+        found, judged = _passage(
+            page, equations, replace(outline, layers=()) if is_aside else outline
+        )
+        steps |= found
+        assumed += (each for pair in judged for each in notes.assumptions(*pair))
+        derivations += [] if is_aside else judged
     return Findings(
         tuple(dict.fromkeys(assumed)),
         tuple(steps[offset] for offset in sorted(steps)),
-        tuple(dict.fromkeys(notes.against_options(own))),
+        tuple(dict.fromkeys(notes.against_options(derivations))),
     )
 
 

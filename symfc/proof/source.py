@@ -66,6 +66,7 @@ class Formula:
     starts: Sequence[int] = field(repr=False)
     ends: Sequence[int] = field(repr=False)
     problem: str | None = None  # why it could not be extracted; `tex` is then the raw text
+    section: int = 0  # how many headings stand before it
 
     @classmethod
     def of(cls, tex: str, display: bool = True) -> "Formula":

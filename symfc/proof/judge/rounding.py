@@ -31,6 +31,7 @@ def slack_of(node: Node, evaluator: Evaluator) -> Tensor:
     exact = exact | {text.rstrip("0") for text in exact}  # 0.20 may be written 0.2
     lone = isinstance(tree.unsigned(node), Number | tree.Matrix)
     rough = [n for n in node.find(Number) if unit(n) and (lone or n.text not in exact)]
+    rough = rough if lone else [each for each in rough if not _is_computed(each, evaluator)]
     if not rough or node.has(Derivative):
         return number(0)
     errors = evaluator.world.errors
@@ -48,6 +49,14 @@ def slack_of(node: Node, evaluator: Evaluator) -> Tensor:
     blurred.figures = nudged
     value = blurred.tensor(node)
     return value.holding(np.abs(np.imag(value.data)).sum(0, keepdims=True) / NUDGE)
+
+
+def _is_computed(figure: Number, evaluator: Evaluator) -> bool:
+    """Whether some quantity of the forward pass is just this, and so it was not rounded."""
+    world = evaluator.world
+    values = (world.values.get(key) for key in world.program.rules if world.setting.given)
+    sizes = (np.abs(value.data) for value in values if isinstance(value, Tensor))
+    return any(np.isclose(size, float(figure.text), 1e-12, 0).any() for size in sizes)
 
 
 def carried(sides: Sides, left: Node) -> Tensor | None:

@@ -42,15 +42,24 @@ def judge(sides: Sides, linker: Linker, bench: Bench) -> Outcome:
         return Outcome(_UPHILL)
     if kind == Kind.TOTAL:
         return _total(step, sides)
-    gradient = Derivative(linker.cost(), left, nabla=True)
     weight = left if _decays(sides) else None
-    multiple, fault = _fit(sides, step, gradient, weight)
+    gradients = (Derivative(loss, left, nabla=True) for loss in _losses(sides, linker))
+    fits = [(each, *_fit(sides, step, each, weight)) for each in gradients]
+    gradient, multiple, fault = next((fit for fit in fits if not fit[-1]), fits[0])
     if fault:
         return Outcome(fault)
     at_small_rates = (_fit(sides, step, gradient, weight, rate)[0] for rate in _rates(step, sides))
     if multiple and any(other and other * multiple < 0 for other in at_small_rates):
         return Outcome(_UPHILL)
     return _by_direction(multiple, sides, bench)
+
+
+def _losses(sides: Sides, linker: Linker) -> list[Node]:
+    """The loss, and the one to which it adds a penalty, if an update is in that one's gradient."""
+    program, whole = sides.program, linker.cost()
+    terms = tree.terms_of(program.rules[program.loss].body) if program.loss in program.rules else ()
+    tops = {each.top for each in sides.right.find(Derivative)}
+    return [whole, *(t for t in terms if isinstance(t, Ref) and t in tops)]
 
 
 def _is_in_figures(sides: Sides) -> bool:
@@ -141,6 +150,8 @@ def _fit(
     table = np.concatenate(rows)
     if np.abs(table[:, [0, 2]]).max() < noise(evaluator):  # a bias before batch norm
         return None, None
+    if not table[:, 0].any():
+        raise Undecided("the loss has no slope in this parameter, so no step goes downhill")
     if multiple := _multiple(table):
         return multiple, None
     assert first

@@ -29,6 +29,7 @@ class Equation:
     members: list[Node]
     signs: list[Token]
     spans: list[Span]  # of the members
+    section: int = 0
     beside: "Equation | None" = field(default=None, repr=False)  # the one before it in its row
 
 
@@ -100,4 +101,4 @@ class Page:
             spans.append((near[0].start, near[-1].end))
             missing = Unreadable("nothing stands on one side of the sign", span=spans[-1])
             members.append(parse(part, self.words) if part else missing)
-        return Equation(members, signs, spans)
+        return Equation(members, signs, spans, self.locate(spans[0][0])[0].section)

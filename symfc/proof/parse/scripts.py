@@ -120,6 +120,8 @@ def _scripts(parser: "Parser", position: str, tokens: list[Token]) -> list[Scrip
     ]
     if position == "_" and sizes.is_size(tokens):
         return []
+    if position == "_" and [token.text for token in tokens] == ["+"]:
+        tokens = [tokens[0]._replace(kind=NAME, text="plus")]
     if position == "_" and tokens and tokens[0].text not in ("(", "["):
         return [_script(parser, position, tokens)]
     before: list[Script] = []
@@ -138,7 +140,7 @@ def _scripts(parser: "Parser", position: str, tokens: list[Token]) -> list[Scrip
         ):
             before.append(_script(parser, position, tokens[1:end], first.text))
             tokens = tokens[end + 1 :]
-        elif last.text in ("T", TRANSPOSE, PRIME, "+"):
+        elif last.text in ("T", TRANSPOSE, PRIME, "+") and tokens[-2].text != "/":
             after.insert(0, _sign(tokens.pop()))
         elif last.kind == LETTERS and len(last.text) == 2 and last.text[1] == "T":
             tokens[-1] = last._replace(text=last.text[0], end=last.end - 1)

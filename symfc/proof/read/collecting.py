@@ -22,6 +22,7 @@ MATH_COMMAND = (
 TEX_IN_PROSE = re.compile(rf"\\{MATH_COMMAND}|[\^_]\{{")
 _HALF_DELIMITED = re.compile(r"[A-Za-z)}]\$")
 _LINE = re.compile(r"[^\n]+")
+_HEADING = re.compile(r" {0,3}(?:#{1,6}\s|={3,}\s*$|<h[1-6]|\\(?:chapter|(?:sub)*section)\b)")
 _NO_DELIMITERS = r"TeX outside math delimiters is not read; put it between $…$, $$…$$ or \[…\]"
 
 
@@ -33,7 +34,7 @@ class Collection:
         self.macros = Macros()
         self.formulas: list[Formula] = []
         self.delimited = False  # whether any formula stood between delimiters
-        self._length = 0
+        self._length = self._headings = 0
         self._saw_tex = False
 
     def admit(self, text: str) -> None:
@@ -60,11 +61,13 @@ class Collection:
     def _append(self, sheet: Sheet, math: Traced, display: bool, problem: str | None) -> None:
         if len(self.formulas) == MAX_FORMULAS:
             raise SymfcError(f"it has more than the limit of {MAX_FORMULAS:,} formulas")
-        self.formulas.append(Formula(math.text, display, sheet, math.starts, math.ends, problem))
+        placed = sheet, math.starts, math.ends
+        self.formulas.append(Formula(math.text, display, *placed, problem, self._headings))
 
     def pass_over(self, sheet: Sheet, prose: Traced) -> None:
         """Take prose. An equation in it that lacks its delimiters is reported, not dropped."""
         for line in _LINE.finditer(prose.text):
+            self._headings += bool(_HEADING.match(line[0]))
             has_tex = bool(TEX_IN_PROSE.search(line[0]))
             self._saw_tex |= has_tex
             if has_tex or _HALF_DELIMITED.search(line[0]):

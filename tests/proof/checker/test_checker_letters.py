@@ -232,6 +232,76 @@ PAGES = {
         r"\frac1n",
         r"\frac2n",
     ),
+    "a penalty where only letters tell the layers apart": (
+        HIDDEN + r"$$o_k = \sum_j w_{kj} h_j, \quad E = \frac12 \sum_k (o_k - t_k)^2$$"
+        r"$$J = E + \frac{\lambda}{2} (\sum_{j,i} w_{ji}^2 + \sum_{k,j} w_{kj}^2)$$"
+        r"$$D(J; w_{ji}) = D(E; w_{ji}) GAP \lambda w_{ji}$$",
+        "+",
+        "-",
+    ),
+    "a penalty on the weights of any neuron": (
+        r"$$s_j = \sum_i w_{ji} o_i, \quad o_j = f(s_j), \quad E = \frac12 \sum_k (o_k - t_k)^2$$"
+        r"$$J = E + \frac{\lambda}{2} \sum_{i,j} w_{ji}^2$$"
+        r"$$D(J; w_{ji}) = D(E; w_{ji}) GAP \lambda w_{ji}$$",
+        "+",
+        "-",
+    ),
+    "a buffer that begins as a formula": (
+        r"$$u = F x, \quad a = \tanh(u), \quad o = S a, \quad J = \frac12 \|o - t\|^2$$"
+        r"$\delta := o - t$, $\delta := S^T \delta$, $\delta := \delta \odot (1 - GAP)$,"
+        r"$\nabla_F J = \delta x^T$",
+        "a^2",
+        "a",
+    ),
+    "probabilities π": (
+        r"$\pi = \mathrm{softmax}(W x)$, $C = -y^T \log \pi$, $\nabla_W C = (GAP) x^T$",
+        r"\pi - y",
+        r"y - \pi",
+    ),
+    "a temperature T": (
+        r"$$Z = \sum_c e^{v_c / T}, \quad D(Z; v_b) = GAP e^{v_b / T}$$",
+        r"\frac1T",
+        "T",
+    ),
+    "a loss φ under a d": (
+        SOFTMAX
+        + r"$\phi = -y : \log(p)$, $d\phi = (GAP) : dz$, $d\phi = (p - y) x^T : dW + (p - y) : db$"
+        r"$D(\phi; b) = p - y$",
+        "p - y",
+        "p + y",
+    ),
+    "a bare δ beside δ with an index": (
+        HIDDEN
+        + r"$r = \sum_j v_j h_j$, $Q = (y - r)^2$, $\delta = D(Q; r)$, $\delta_j = D(Q; u_j)$"
+        r"$$\delta_j = \delta v_j GAP$$",
+        "(1 - h_j^2)",
+        "(1 - h_j)",
+    ),
+    "a class that is put in": (
+        r"$x = 2$, $w = 0.3$, $y = 0$, $p = \sigma(w x)$, $L = -y \ln p - (1 - y) \ln(1 - p)$"
+        r"$\sigma(z) = 1 / (1 + e^{-z})$, $D(L; p) = \frac{1}{GAP}$",
+        "1 - p",
+        "p",
+    ),
+    "a factor that is exact, though it has one decimal": (
+        r"$x = 1.5$, $u = 0.8$, $b = -0.4$, $h = u x$, $s = b h$, $J = s^2 + 0.05 b^2$"
+        r"$$D(J; b) = -0.9600 \cdot 1.2 GAP$$",
+        "- 0.04",
+        "",
+    ),
+    "a penalty that is added afterwards": (
+        r"$z = W x$, $J = \frac12 \|z - y\|^2$, $dW = (z - y) x^T$, $C = J + \lambda \|W\|^2$"
+        r"$$W \gets W GAP \eta D(J; W)$$",
+        "-",
+        "+",
+    ),
+    "the relative error of a gradient check": (
+        r"$z = W x$, $J = \frac12 \|z - y\|^2$, $n = \frac{J}{\epsilon}$,"
+        r"$err = \frac{|n - g|}{|n|}$"
+        r"$$W \gets W GAP \eta D(J; W)$$",
+        "-",
+        "+",
+    ),
     "the arctangent": (r"$$f(x) = \arctan x, \quad f'(x) = \frac{1}{1 GAP x^2}$$", "+", "-"),
     "a letter mistyped for a number": (
         r"$w_1 = 0.1$, $w_2 = 0.2$, $x_1 = 1$, $x_2 = 2$, $net = w_1 x_1 + w_2 x_2 + b_i$"

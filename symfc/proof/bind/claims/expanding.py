@@ -36,6 +36,7 @@ def binding_of(ref: Ref, linker: "Linker") -> tuple[Binding, Values] | None:
         position += 1  # a left side means what its own equation makes it
     before = [b for b in reversed(own) if b.statement.number < position]
     ordered = before + [b for b in own if b not in before]
+    ordered.sort(key=lambda b: bool(b.left.indices) != bool(ref.indices) and not ref.tags)
     ordered = _loop_entry(ordered, before, linker) or ordered
     for true in (True, False):
         for exact in (True, False):

@@ -120,7 +120,18 @@ class Levels:
 
         left = self._tagged(definition.left, level, self.lettered)
         assert isinstance(left, Ref)
-        return left, self._tagged(definition.body, level, self.lettered)
+        if own:
+            return left, self._tagged(definition.body, level, self.lettered)
+        weights = {ref.name for ref in definition.body.find(Ref) if len(ref.indices) == 2}
+        body = self._tagged(definition.body, level, self.lettered - weights)
+        return left, rewrite(body, self._penalised)
+
+    def _penalised(self, node: Node) -> Node:
+        """A weight in the loss, in the layer that its letters show; if they show none, in all."""
+        letters = node.letters if isinstance(node, Ref) and not self.generic else []
+        if len(letters) != 2 or not all(letter in self.home for letter in letters):
+            return node
+        return self._tagged(node, lambda letter: Tag("", self.home[letter]), self.lettered)
 
     def opened(self, node: Node, gradients: set[str]) -> Node:
         names = self.lettered | (gradients if len(self.home) > 2 or self.generic else set())

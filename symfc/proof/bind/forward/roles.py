@@ -279,6 +279,7 @@ class Roles:
         if not named and not self.tops:  # only dW and updates speak of it
             named = {key for key in scores if _is_total(self.rules[key].body)}
         scores = [key for key in scores if key in named and not self.rules[key].left.indices]
+        scores = [key for key in scores if key[0] in self.tops or not self._is_ratio(key)]
         roots = [key for key in scores if len(self.below([key]).intersection(scores)) == 1]
         reached = self.below([self.output] if self.output else [])
         return max(
@@ -286,6 +287,12 @@ class Roles:
             key=lambda k: (k in reached, self.tops.count(k[0]), self.position(k)),
             default=None,
         )
+
+    def _is_ratio(self, key: Key) -> bool:
+        """Whether a name compares two results, as the relative error of a gradient check does."""
+        body = self.rules[key].body
+        below = body.bottom.find(Ref) if isinstance(body, tree.Fraction) else ()
+        return any(not self.is_constant(ref.key) for ref in below)
 
     def position(self, key: Key) -> int:
         source = self.rules[key].source

@@ -7,10 +7,10 @@ from symfc.proof.bind import customs
 from symfc.proof.bind.forward.program import Program
 from symfc.proof.bind.signs.scopes import Scope
 from symfc.proof.bind.statements import Claim, Given, Kind
-from symfc.proof.bind.terms import Key, Marked, Ref, ref_to
+from symfc.proof.bind.terms import Call, Key, Marked, Ref, ref_to
 from symfc.proof.bind.worked import numerals
 from symfc.proof.bind.worked.siblings import names_scalars
-from symfc.proof.parse.tree import Derivative, Node
+from symfc.proof.parse.tree import Derivative, Node, Number
 
 MAX_ROUNDS = 5  # of gradient descent, that a worked example is followed for
 
@@ -45,6 +45,14 @@ class Figures:
         """Whether figures stand for names in the forward pass, or are all that is known of one."""
         loose = (ref for ref in formula.find(Ref) if ref.base not in customs.CONSTANTS)
         return self._recovered or any(ref.key in self._unplaced for ref in loose)
+
+    def has_class_put_into(self, formula: Node) -> bool:
+        """Whether a target is given as 0 or 1, and a formula does without its name."""
+        program = self._program
+        classes = {g.left.key for g in program.givens if g.body in (Number("0"), Number("1"))}
+        named = {ref.key for ref in formula.find(Ref)}
+        logs = any(c.name == "log" for rule in program.rules.values() for c in rule.body.find(Call))
+        return logs and not classes.isdisjoint(set(program.roles.targets) - named)
 
     def rounds(self, claim: Claim) -> int:
         """How many steps of descent may lie before a claim: a parameter's new values count them."""

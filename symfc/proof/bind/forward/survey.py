@@ -53,7 +53,13 @@ class Survey:
         steps = (d for d in self.scope.definitions if d.left.base not in customs.LOSSES)
         passed_on = {ref.name for each in steps for ref in each.body.find(Ref)}
         names = {ref.name for node in varied for ref in node.find(Ref)}
-        return names - (customs.LOSSES - passed_on)
+        under = {
+            ref.name
+            for n in self._all_nodes
+            if isinstance(n, Derivative)
+            for ref in n.bottom.find(Ref)
+        }
+        return names - ((customs.LOSSES | set(self.tops) - under) - passed_on)
 
     @cached_property
     def dotted(self) -> list[Node]:

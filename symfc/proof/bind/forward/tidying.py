@@ -90,7 +90,8 @@ def with_twins(rules: dict[Key, Rule]) -> dict[Key, Rule]:
     used = {ref.key for rule in rules.values() for ref in rule.body.find(Ref)} - set(rules)
     fractions = (each for rule in rules.values() for each in rule.body.find(tree.Fraction))
     used -= {f.bottom.key for f in fractions if isinstance(f.bottom, Ref) and not f.top.has(Ref)}
-    twins, lasts = {}, {}
+    twins: dict[Key, Key] = {}
+    lasts: dict[Key, Key] = {}
     for key in used:
         twin = (customs.twin(key[0]), key[1])
         family = [k for k in rules if k[0] in (key[0], twin[0]) and k[1] and not key[1]]
@@ -105,7 +106,8 @@ def with_twins(rules: dict[Key, Rule]) -> dict[Key, Rule]:
         ):
             twins[key] = twin
         elif family and base(key) not in customs.TARGETS | customs.INPUTS | customs.CONSTANTS:
-            lasts[key] = max(family, key=lambda k: k[1])
+            last = max(family, key=lambda k: k[1])
+            lasts |= {} if last[0] != key[0] and _is_made_of(last, key, rules) else {key: last}
     if twins or lasts:
         rename_all(rules, twins, single=True)
         rename_all(rules, lasts)

@@ -99,7 +99,7 @@ class Resolver:
         if name == "e" and not symbol.bold and self._is_exponential(scripts):
             exponents = [self.exponent(script) for script in scripts]
             return Call("exp", (tree.product(exponents),))
-        if name == r"\pi" and not scripts:
+        if name == r"\pi" and not scripts and not words.is_defined(name):
             return Number(repr(math.pi))
         if name in _ONES:
             return self.ones(scripts)

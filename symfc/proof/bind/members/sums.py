@@ -163,7 +163,8 @@ def _is_number(node: Node) -> bool:
     first, *others = tree.factors_of(node)
     small = not any(customs.is_capital(ref.name) for ref in node.find(Ref))
     inner = isinstance(first, Transpose) and len(others) == 1 and small
-    return inner or all(ref.base in customs.CONSTANTS for ref in node.find(Ref))
+    constant = all(ref.base in customs.CONSTANTS for ref in node.find(Ref))
+    return inner or (constant and (small or isinstance(node, tree.Fraction)))
 
 
 def with_reach(node: Node, free: list[str]) -> Node:

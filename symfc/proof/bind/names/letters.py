@@ -78,6 +78,13 @@ class Letters:
                 customary = item.text in ("l", r"\ell", "L") and item.text not in self.summed
                 unit = position == "_" and not customary and not self._beside(use.base, found)
                 found |= {item.text} if first and not unit else set()
+        if position == "_":  # a bold name is a whole vector, and has no entries
+            whole = (
+                (u, i) for u, i in pairs if u.bold and (u.base, "") in numbered and u.differentiated
+            )
+            found |= {
+                i.text for u, i in whole if i.kind == LETTER and len(u.items) == 1
+            } - self.summed
         if position == "^":
             found |= {i.text for _, i in pairs if i.text in ("l", r"\ell", "L")}
         found -= self._counting(position)

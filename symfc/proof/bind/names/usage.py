@@ -35,6 +35,7 @@ class Use:
     alone: bool  # with that bracket, it is a whole member
     summed: frozenset[str]  # the letters of the sums around it
     dotted: bool  # its equation has dots in a matrix or a sum
+    bold: bool
 
     def texts(self, position: str, *kinds: str) -> list[str]:
         return [i.text for i in self.items if i.position == position and i.kind in kinds]
@@ -169,6 +170,7 @@ def uses_of(equation: Equation, number: int) -> Iterator[Use]:
                 alone,
                 summed,
                 dotted,
+                found[0].bold,
             )
             yield from visit(bracket, "", summed, None) if bracket else ()
         elif isinstance(node, tree.Product):

@@ -6,7 +6,16 @@ from itertools import pairwise
 
 from symfc.proof.bind import customs
 from symfc.proof.bind.names.applying import is_call
-from symfc.proof.bind.names.usage import LETTER, NUMBER, Use, split_call, split_symbol, uses_of
+from symfc.proof.bind.names.usage import (
+    LETTER,
+    NUMBER,
+    Item,
+    Use,
+    speaks_of_gradient,
+    split_call,
+    split_symbol,
+    uses_of,
+)
 from symfc.proof.parse import tree
 from symfc.proof.parse.equations import Equation
 from symfc.proof.parse.spelling import PRIME
@@ -51,21 +60,25 @@ class Entry:
 
     @property
     def is_loss(self) -> bool:
-        return self.left is not None and self.left.base in customs.LOSSES
+        counts = self.bases <= {"l", r"\ell", *customs.LAST_LAYERS}  # l = 1, …, L
+        return self.left is not None and self.left.base in customs.LOSSES and not counts
 
     @cached_property
     def is_layer(self) -> bool:
+        if self.left is None or self.is_loss or self.left.base in customs.SURE_WEIGHTS - {"w"}:
+            return False
         products = self.equation.members[1].find(tree.Product)
-        pairs = (map(split_symbol, pair) for each in products for pair in pairwise(each.factors))
-        matrices = (a[0].name for a, b in pairs if a and b and not customs.is_capital(b[0].name))
-        weighted = any(use.base in customs.WEIGHTS for use in self.uses[1:]) or any(
-            map(customs.is_capital, matrices)
-        )
-        return self.left is not None and weighted and not self.is_loss
+        pairs = (map(_letter_of, pair) for each in products for pair in pairwise(each.factors))
+        return any(_is_weighted(first, second, self.left.base) for first, second in pairs)
 
     @property
     def derives(self) -> bool:
         return any(not use.forward for use in self.uses)
+
+    @property
+    def has_gradient(self) -> bool:
+        """Unlike `derives`, not true of an update in the forward pass's names alone."""
+        return any(map(speaks_of_gradient, self.equation.members))
 
     @property
     def is_of_loss(self) -> bool:
@@ -77,6 +90,21 @@ class Entry:
     def is_worked(self) -> bool:
         numbers = (n for member in self.equation.members for n in member.find(tree.Number))
         return any(number.text != "0.5" and "." in number.text for number in numbers)
+
+    @property
+    def is_calculus(self) -> bool:
+        """Whether it is about functions of one variable, whatever its name."""
+        variables = {use.base for use in self.uses if not use.bracket} | {"e"}
+        plain = not any(map(marks, (use for use in self.uses if not use.bracket)))
+        return len(variables) < 3 and (
+            self.is_of_function or (plain and self.derives and not self.is_of_loss)
+        )
+
+    @property
+    def is_value(self) -> bool:
+        """Whether it gives a name a figure."""
+        names = [use for use in self.uses if use.base not in customs.FUNCTIONS]
+        return len(names) == 1 and names[0].defined
 
     @property
     def is_toy(self) -> bool:
@@ -108,6 +136,21 @@ class Entry:
         return self.uses[: 1 + chained]
 
 
+def _letter_of(factor: tree.Node) -> str:
+    """That of a name, with or without brackets for its scripts; else nothing."""
+    match factor:
+        case tree.Scripted(tree.Group(_, (inner,))):
+            return _letter_of(inner)
+    named = split_symbol(factor)
+    return named[0].name if named else ""
+
+
+def _is_weighted(first: str, second: str, result: str) -> bool:
+    """Whether one of two factors is a weight by its letter, or a matrix before a vector."""
+    matrix = first and second and customs.is_capital(first) and not customs.is_capital(second)
+    return bool(matrix) or not customs.WEIGHTS.isdisjoint({first, second} - {result})
+
+
 def is_probability(use: Use) -> bool:
     """Whether a use is that of an event: P(y = 1 | x)."""
     return use.base in ("P", "p", "Pr") and bool(use.bracket and use.bracket.has(tree.Relation))
@@ -123,5 +166,12 @@ def form(use: Use) -> tuple[str, bool, int]:
     return letter(use), is_layered(use), len(use.subscripts)
 
 
+def marks(use: Use) -> list[Item]:
+    """A name's scripts, without what is likely a square."""
+    square = Item("^", NUMBER, "2") if not (use.defined or use.differentiated) else None
+    return [item for item in use.items if item != square]
+
+
 def is_layered(use: Use) -> bool:
-    return bool(use.texts("^", LETTER, NUMBER) or use.texts("_", NUMBER))
+    above = (item.position == "^" and item.kind == LETTER for item in use.items)
+    return any(above) or any(item.kind == NUMBER for item in marks(use))

@@ -1,13 +1,16 @@
 """Formulas for a function that is not the network's: an exercise, or one f of several."""
 
+from bisect import bisect
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from itertools import islice
 
 from symfc.proof.bind import customs
 from symfc.proof.bind.names.usage import Use, split_symbol
 from symfc.proof.bind.passages.entries import Entry
 from symfc.proof.parse import tree
 from symfc.proof.parse.equations import Equation
+from symfc.proof.parse.spelling import INDICATOR, ONES
 
 Agree = Callable[[Equation, Equation], bool]  # whether two formulas give the same function
 _OF_A_NETWORK = customs.SURE_WEIGHTS | customs.LOSSES | customs.ERRORS
@@ -65,19 +68,20 @@ def _ingredients(formula: Entry) -> set[object]:
     names = [symbol.name for symbol in body.find(tree.Symbol) if symbol.name not in own]
     heads = [each.head for each in body.find(tree.Applied)]
     numbers = {number.text for number in body.find(tree.Number)} - {"1"}
-    return {*names, *heads, *numbers, body.has(tree.Cases), ("tanh", len(names) > 2)}
+    built = body.has(tree.Cases), body.has(tree.Fraction), len(names) > 2  # tanh has four e's
+    return {*names, *heads, *numbers, built}
 
 
 def _about(formula: Entry, entries: list[Entry]) -> Iterator[Entry]:
     function, names = formula.uses[0].base, set(formula.bases)
-    for entry in entries[formula.at + 1 :]:
+    for entry in islice(entries, bisect(entries, formula.at, key=lambda each: each.at), None):
         calls = any(use.base == function and use.bracket for use in entry.uses)
-        new = entry.bases - names
+        new = entry.bases - names - {INDICATOR, ONES}
         scripted = any(use.subscripts or use.texts("^", "letter") for use in entry.uses)
         if entry.left:  # a helper such as q = x + y, but no layer a = f(z)
             belongs = not calls and new <= {entry.left.base} and not entry.is_of_function
         else:
-            belongs = not new or (calls and len(entry.bases - {function}) == 1)
+            belongs = not new or (calls and len(new) == 1 and entry.is_calculus)
         if not belongs or scripted or new & _OF_A_NETWORK:
             return
         names |= new

@@ -2,25 +2,55 @@
 
 from collections.abc import Iterator
 from itertools import count, takewhile
+from typing import NamedTuple
 
 from symfc.proof.bind import customs
 from symfc.proof.bind.passages.entries import Entry, form, is_layered, is_probability
 from symfc.proof.bind.passages.menus import Agree, menus
+from symfc.proof.bind.passages.sections import chapters
 from symfc.proof.bind.passages.ties import groups_of
+from symfc.proof.parse import tree
 from symfc.proof.parse.equations import Equation
 
 Group = list[Entry]
 
 
-def passages(equations: list[Equation], agree: Agree) -> list[list[Equation]]:
-    """The derivation, then each aside. The formulas of the activations belong to them all."""
+class Passage(NamedTuple):
+    equations: list[Equation]
+    is_aside: bool  # the options do not describe its network, if it has one
+
+
+def passages(equations: list[Equation], agree: Agree) -> Iterator[Passage]:
+    """Each derivation of a page, and each aside."""
     every = [Entry(at, equation) for at, equation in enumerate(equations)]
-    asides = list(menus(every, agree))
-    rest = _without(every, asides)
-    shared = [entry for entry in rest if entry.is_of_function and entry.left]
-    asides += _beside_network([entry for entry in rest if not entry.is_of_function])
-    others = (sorted([*shared, *group], key=lambda entry: entry.at) for group in asides)
-    return [[entry.equation for entry in each] for each in (_without(every, asides), *others)]
+    parts = chapters(every)
+    lent = _formulas(_without(every, list(menus(every, agree)))) if parts[1:] else []
+    for chapter in parts:
+        asides = list(menus(chapter, agree))
+        rest = _without(chapter, asides)
+        asides += _beside_network([entry for entry in rest if not entry.is_of_function])
+        own = set(map(_name, _formulas(chapter)))
+        borrowed = [entry for entry in lent if _name(entry) not in own]
+        shared = [*borrowed, *_formulas(rest)]
+        yield from (_passage(group, shared, is_aside=True) for group in asides)
+        idle = bool(parts[1:]) and not any(entry.is_layer for entry in chapter)
+        yield _passage(_without(chapter, asides), borrowed, is_aside=idle)
+
+
+def _formulas(entries: Group) -> Group:
+    """The first for each function, which serves every passage that has none of its own."""
+    formulas = (entry for entry in reversed(entries) if entry.is_of_function and entry.left)
+    return list({_name(entry): entry for entry in formulas}.values())
+
+
+def _name(formula: Entry) -> object:
+    head = formula.equation.members[0]
+    return head.head if isinstance(head, tree.Applied) else tree.factors_of(head)[0]
+
+
+def _passage(entries: Group, formulas: Group, is_aside: bool) -> Passage:
+    ordered = sorted([*entries, *formulas], key=lambda entry: entry.at)
+    return Passage([entry.equation for entry in ordered], is_aside)
 
 
 def _without(entries: Group, groups: list[Group]) -> Group:
@@ -35,7 +65,9 @@ def _beside_network(entries: Group) -> Iterator[Group]:
     groups = groups_of(_without(entries, lone))
     if main := _largest_network(groups):
         asides = [group for group in groups if group is not main and _is_aside(group, main)]
-        figures = {g[0].at: g[0] for g in groups if g not in asides and _is_value(g)}
+        figures = {
+            g[0].at: g[0] for g in groups if len(g) == 1 and g[0].is_value and g not in asides
+        }
         yield from (_with_values(group, figures) for group in asides)
 
 
@@ -69,13 +101,6 @@ def _too_late(entries: Group) -> Group:
     targets = {name for names in free if len(names) == 1 for name in names} & customs.TARGETS
     outputs = any(entry.bases & computed - customs.LOSSES for entry in losses)
     return [e for e in entries if outputs and e.at > last and e.left and e.left.base in targets]
-
-
-def _is_value(group: Group) -> bool:
-    """Whether a group is one equation that gives a name a figure."""
-    first, *others = group
-    names = [use for use in first.uses if use.base not in customs.FUNCTIONS]
-    return not others and len(names) == 1 and names[0].defined
 
 
 def _with_values(group: Group, figures: dict[int, Entry]) -> Group:

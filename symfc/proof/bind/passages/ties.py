@@ -5,24 +5,21 @@ from collections import defaultdict
 
 from symfc.proof.bind.names.usage import LETTER, Use
 from symfc.proof.bind.passages.entries import Entry, letter
+from symfc.proof.bind.passages.joining import Joined
 
 _TARGETS = ("y", "t", "d")
 
 
 def groups_of(entries: list[Entry]) -> list[list[Entry]]:
     """The groups, each in reading order."""
-    group = {entry.at: [entry] for entry in entries}
-    standing = _Definitions(entries)
+    joined, standing = Joined(entry.at for entry in entries), _Definitions(entries)
     for entry in entries:
         for use in entry.uses[bool(entry.left) :]:
             for other in standing.meant_by(use):
-                small, large = sorted((group[entry.at], group[other]), key=len)
-                if small is not large:
-                    large += small
-                    group |= {each.at: large for each in small}
+                joined.join(entry.at, other)
         standing.note(entry)
-    distinct = {id(each): each for each in group.values()}.values()
-    return [sorted(each, key=lambda entry: entry.at) for each in distinct]
+    by_place = {entry.at: entry for entry in entries}
+    return [[by_place[at] for at in group] for group in joined.groups()]
 
 
 class _Definitions:

@@ -42,13 +42,22 @@ class Binder:
                 yield Binding(statement, at, left, meaning)
                 return
         step, held = statement.members[first + 1], self.latest.get(left)
-        if isinstance(held, Derivative) and left in step.walk():
+        if (
+            left in self.context.buffers
+            and not isinstance(held, Derivative)
+            and not self._loops(left)
+        ):
+            yield Binding(statement, first + 1, left, step)  # it holds whatever is put into it
+        elif isinstance(held, Derivative) and left in step.walk():
             reached = buffers.reached_by(step, left, self.context.formulas)
             yield from [Binding(statement, first + 1, left, held.having(bottom=reached))] * bool(
                 reached
             )
         elif left.base not in customs.ERRORS and not self._is_bound(left):
             yield Binding(statement, first + 1, left, statement.members[first + 1], true=False)
+
+    def _loops(self, buffer: Ref) -> bool:
+        return any(map(free_tags, self.context.buffers[buffer]))
 
     def named_last(self, statement: Statement, at: int, left: Node, name: Ref) -> Iterator[Part]:
         """∂J/∂z = g names g, unless g was met before or is a δ, whose meaning is voted on."""

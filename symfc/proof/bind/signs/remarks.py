@@ -1,87 +1,143 @@
 """Equations that need no judging, and that define no part of the forward pass."""
 
+from collections.abc import Callable
+from typing import NamedTuple
+
 from symfc.proof.bind import customs
 from symfc.proof.bind.signs.stating import Context
-from symfc.proof.bind.signs.updating import VELOCITIES
+from symfc.proof.bind.signs.updating import VELOCITIES, is_descent
 from symfc.proof.bind.statements import Statement
-from symfc.proof.bind.terms import Call, Grid, Marked, Power, Ref, Sum
+from symfc.proof.bind.terms import Call, Grid, Marked, Power, Ref, Sum, free_tags
 from symfc.proof.parse import tree
 from symfc.proof.parse.tree import Node, Number
 
 _LABELS = ("y", "Y", "t", "T", "q", "d")
+_MOMENTS = VELOCITIES - {"u", "p"} | {"s", "r", "G"}
+_SPREADS = tuple(map(tree.Symbol, ("Var", "var", "std", "Std")))
 _ZERO, _ONE = Number("0"), Number("1")
 
 
-def said_by(statement: Statement, at: int, last: bool, context: Context) -> str | None:
-    """What the sign before member `at` does, if it is such a one; `last`: no member follows."""
+class _Sign(NamedTuple):
+    """The members beside a sign, as they are meant and as they are `written`."""
+
+    left: Node
+    right: Node
+    written: list[Node]
+    is_last: bool
+    context: Context
+
+    @property
+    def base(self) -> str:
+        """The letter of the left side, if that is a name."""
+        return self.left.base if isinstance(self.left, Ref) else ""
+
+
+def said_by(statement: Statement, at: int, is_last: bool, context: Context) -> str | None:
+    """What the sign before member `at` does, if it is such a one."""
     left, right = statement.members[at - 1 : at + 1]
-    written = statement.equation.members[at]
-    if isinstance(written, tree.Scripted) and getattr(written.base, "bracket", "") == r"\{":
-        return "names a set"
-    if last and right == _ZERO and _is_total(left):
-        return "starts a sum at zero"
-    if _describes_targets(left, right):
-        return "states a condition on the targets"
-    if _lists_gradients(left, right):
-        return "lists the entries of the gradient"
-    if isinstance(left, Ref) and right.has(tree.Dots) and _is_nested(right):
-        return "sketches the whole forward pass"
-    if _initialises(left, right):
-        return "says where training starts"
-    if isinstance(left, Ref) and left in right.walk():
-        return _reassigns(left, right, context)
-    return None
+    sign = _Sign(left, right, statement.equation.members[at - 1 : at + 1], is_last, context)
+    return next((says for says, applies in _REMARKS.items() if applies(sign)), None)
 
 
-def _is_total(left: Node) -> bool:
-    return getattr(left, "mark", "") == "Δ" or getattr(left, "base", "") in (r"\Delta", "v")
+def _names_set(sign: _Sign) -> bool:
+    """D = {(xᵢ, yᵢ)}ᵢ"""
+    right = sign.written[1]
+    return isinstance(right, tree.Scripted) and getattr(right.base, "bracket", "") == r"\{"
 
 
-def _describes_targets(left: Node, right: Node) -> bool:
-    """Σ y_k = 1 and Y_ij = 1 say what the data are like."""
-    refs = left.find(Ref)
-    targets = len(refs) == 1 and refs[0].base in _LABELS
-    general = isinstance(left, Sum) or (isinstance(left, Ref) and left.letters)
-    return bool(general) and targets and right in (_ZERO, _ONE)
+def _starts_sum(sign: _Sign) -> bool:
+    """ΔW = 0"""
+    total = getattr(sign.left, "mark", "") == "Δ" or sign.base in (r"\Delta", "v")
+    return total and sign.is_last and sign.right == _ZERO
 
 
-def _lists_gradients(left: Node, right: Node) -> bool:
-    """∇C = (∂C/∂w, ∂C/∂b, …), whose entries may be too many to be read."""
-    whole = isinstance(left, Marked) and getattr(left.operand, "base", "") in customs.LOSSES
-    return whole and isinstance(right, tree.Matrix | tree.Unreadable | Grid)
-
-
-def _is_nested(formula: Node) -> bool:
-    """Whether an activation is applied to another, with no gradient about."""
-    inner = isinstance(formula, Call) and formula.arguments[0].find(Call)
-    return bool(inner) and not any(call.primes for call in formula.find(Call))
-
-
-def _initialises(left: Node, right: Node) -> bool:
-    """Whether a parameter is drawn at random, or has one number at every layer."""
-    if not isinstance(left, Ref) or left.base not in customs.PARAMETERS:
+def _describes_targets(sign: _Sign) -> bool:
+    """Σ y_k = 1, or Y_ij = 1"""
+    refs = sign.left.find(Ref)
+    if len(refs) != 1 or refs[0].base not in _LABELS or sign.right not in (_ZERO, _ONE):
         return False
-    names = [node.name for node in right.walk() if isinstance(node, Ref | Call)]
-    general = any(tag.symbol for tag in left.tags) and isinstance(right, Number)
-    return general or any("rand" in name for name in names)
+    return isinstance(sign.left, Sum) or bool(sign.base and refs[0].letters)
 
 
-def _reassigns(name: Ref, formula: Node, context: Context) -> str | None:
-    """A name that is made of its former self, and is neither a parameter nor a gradient."""
-    if formula == tree.Add((name, _ONE)):
-        return "counts the steps"
-    scaled = isinstance(formula, tree.Fraction) and not formula.has(tree.Derivative, Marked)
-    if scaled and name.base in ("x", "X") and not name.tags:
-        return "rescales the input"
-    added = [term for term in tree.terms_of(formula) if name not in term.walk()]
-    if name.base not in customs.PARAMETERS and len(added) == 1 and _is_square(added[0]):
-        return "gathers the squares of the gradient"
-    unnamed = {ref.name for term in added for ref in term.find(Ref)} == {"g"}
-    if name.base in VELOCITIES and unnamed and context.is_forward(formula):
-        return "gathers a gradient g that the page does not define"
-    return None
+def _lists_gradients(sign: _Sign) -> bool:
+    """∇C = (∂C/∂w, ∂C/∂b, …), whose entries may be too many to be read."""
+    left = sign.left
+    whole = isinstance(left, Marked) and getattr(left.operand, "base", "") in customs.LOSSES
+    return whole and isinstance(sign.right, tree.Matrix | tree.Unreadable | Grid)
 
 
-def _is_square(term: Node) -> bool:
-    *others, last = tree.factors_of(term)
+def _sketches_layers(sign: _Sign) -> bool:
+    """aᴸ = σ(Wᴸ σ(⋯ σ(W¹ x) ⋯))"""
+    right = sign.right
+    nested = isinstance(right, Call) and right.arguments[0].has(Call) and right.has(tree.Dots)
+    return bool(sign.base) and nested and not any(call.primes for call in right.find(Call))
+
+
+def _initialises(sign: _Sign) -> bool:
+    """Var(w) = 2/n, W = randn(n, m), or bˡ = 0 for every l"""
+    if sign.base not in customs.PARAMETERS:
+        return tree.factors_of(sign.written[0])[0] in _SPREADS
+    names = (node.name for node in sign.right.walk() if isinstance(node, Ref | Call))
+    everywhere = bool(free_tags(sign.left)) and isinstance(sign.right, Number)
+    return everywhere or any("rand" in name for name in names)
+
+
+def _descends_function(sign: _Sign) -> bool:
+    """xₜ₊₁ = xₜ − η f′(xₜ), for any t"""
+    left, right = sign.left, sign.right
+    general = left in right.walk() or bool(free_tags(left)) or getattr(left, "renewed", False)
+    return general and is_descent(right) and isinstance(tree.terms_of(right)[-1], tree.Negative)
+
+
+def _joins_parameters(sign: _Sign) -> bool:
+    """W̃ = [W  b]"""
+    match [cell for row in getattr(sign.right, "rows", ()) for cell in row.items]:
+        case [Ref() as weights, Ref() as bias] if sign.base:
+            return customs.is_capital(weights.name) and bias.base in customs.BIASES
+    return False
+
+
+def _keeps_mean(sign: _Sign) -> bool:
+    """vₜ = β vₜ₋₁ + gₜ, or v̂ = v / (1 − βᵗ), where g is no gradient of the page's network"""
+    bases = {ref.base for ref in sign.right.find(Ref)}
+    match [*bases - customs.RATES - {r"\beta", "t", "g"}]:
+        case [former] if former in _MOMENTS:
+            corrects = sign.base == customs.hatted(former) and r"\beta" in bases
+            unknown = not sign.context.formulas or sign.context.is_forward(sign.right)
+            return unknown and (corrects or (sign.base == former and "g" in bases))
+    return False
+
+
+def _gathers_squares(sign: _Sign) -> bool:
+    """s = ρ s + (1 − ρ) (∇J)²"""
+    terms = tree.terms_of(sign.right)
+    added = [term for term in terms if sign.left not in term.walk()]
+    if sign.base not in _MOMENTS or (len(terms), len(added)) != (2, 1):
+        return False
+    *others, last = tree.factors_of(added[0])
     return last in others or (isinstance(last, Power) and last.exponent == Number("2"))
+
+
+def _counts_steps(sign: _Sign) -> bool:
+    return bool(sign.base) and sign.right == tree.Add((sign.left, _ONE))
+
+
+def _rescales_input(sign: _Sign) -> bool:
+    scaled = isinstance(sign.right, tree.Fraction) and sign.left in sign.right.walk()
+    return scaled and sign.left in (Ref("x"), Ref("X")) and sign.context.is_forward(sign.right)
+
+
+_REMARKS: dict[str, Callable[[_Sign], bool]] = {
+    "names a set": _names_set,
+    "starts a sum at zero": _starts_sum,
+    "states a condition on the targets": _describes_targets,
+    "lists the entries of the gradient": _lists_gradients,
+    "sketches the whole forward pass": _sketches_layers,
+    "says where training starts": _initialises,
+    "steps down the slope of a function": _descends_function,
+    "puts the bias beside the weights": _joins_parameters,
+    "keeps a running mean for an optimiser": _keeps_mean,
+    "gathers the squares of the gradient": _gathers_squares,
+    "counts the steps": _counts_steps,
+    "rescales the input": _rescales_input,
+}

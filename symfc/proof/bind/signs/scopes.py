@@ -112,6 +112,8 @@ def _bind(part: Binding, bound: list[Ref]) -> Part:
     bound += [] if left in bound else [left]
     if not part.true:
         return Claim(part.statement, part.at, part.left, member, introduces=True)
+    if member is part.body and not member.has(tree.Derivative):
+        return part
     if not gradients.single(member) and member != part.left:
         return Claim(part.statement, part.at, part.body, member, defines=not again)
     return Claim(part.statement, part.at, part.left, part.body, rebinds=True) if again else part
@@ -126,14 +128,14 @@ def _is_computed(name: Ref, computed: set[tuple]) -> bool:
 def _give(scopes: list[Scope], part: Given, computed: set[tuple]) -> Part:
     """A number for a quantity that has a formula, or a number already, is a claim.
 
-    But another input or target begins another example.
+    But another input, target or rate begins another example.
     """
     scope = scopes[-1]
     if _is_computed(part.left, computed):
         return _as_claim(part)
     earlier = [old for old in scope.givens if old.left == part.left]
     others = [old for old in earlier if not _is_same(old, part)]
-    if others and part.left.base not in customs.INPUTS | customs.TARGETS:
+    if others and part.left.base not in customs.INPUTS | customs.TARGETS | customs.RATES:
         return _as_claim(part)
     if others and scope.used:
         scope = _opened(scopes)
@@ -175,7 +177,8 @@ def _define(scopes: list[Scope], part: Definition, holds: Holds) -> Part:
     if rivals and (_has_stray_name(scope, part) or _is_restated(scope, part, rivals, holds)):
         return _as_claim(part)
     outdated = [old for old in scope.definitions if rivalry.outdates(part, old, scope.definitions)]
-    if outdated and scope.used:
+    adds_to_loss = part.left.base in customs.LOSSES and _has_loss(part.body, scope)
+    if (outdated or adds_to_loss) and scope.used:
         scope = _opened(scopes)
     if part.left.base in customs.LOSSES:
         listed = [old for old in outdated if old in scope.parts and old.left == part.left]
@@ -186,6 +189,13 @@ def _define(scopes: list[Scope], part: Definition, holds: Holds) -> Part:
     scope.retired = (scope.retired | {old.left.family for old in outdated}) - {part.left.family}
     scope.definitions = [old for old in scope.definitions if old not in outdated] + [part]
     return part
+
+
+def _has_loss(formula: tree.Node, scope: Scope) -> bool:
+    """Whether a formula adds a penalty to the loss that the steps so far were about."""
+    losses = {each.left for each in scope.definitions if each.left.base in customs.LOSSES}
+    weighed = any(ref.base in customs.WEIGHTS for ref in formula.find(Ref))
+    return weighed and not losses.isdisjoint(tree.terms_of(formula))
 
 
 def _says_again(scope: Scope, part: Definition, holds: Holds) -> bool:

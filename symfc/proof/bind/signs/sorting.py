@@ -101,6 +101,8 @@ class _Sorter:
             right = tree.Add((left, right if sign == "+=" else tree.Negative(right)))
         if says := remarks.said_by(statement, at, stop == at + 1, self.context):
             yield Remark(statement, at, says)
+        elif updating.is_descent(right) and left not in right.walk():
+            yield from self._forward(statement, first, stop)
         elif update := updating.update_of(left, right, self.context):
             yield Claim(statement, at, update[0], right, update[1])
             if update[1] == Kind.TOTAL and isinstance(left, Ref) and left in tree.terms_of(right):

@@ -1,5 +1,7 @@
 """Resolve each equation, tie conditions to it, and note what the whole document defines."""
 
+from collections import defaultdict
+
 from symfc.proof.bind import customs
 from symfc.proof.bind.members import sums
 from symfc.proof.bind.members.conditions import condition_of
@@ -94,6 +96,10 @@ class Context:
             if body.has(Ref) and not left.renewed and left not in tree.terms_of(body)
         }
         self.formulas = {left: body for left, body in named if body.has(Ref)}
+        self.buffers: dict[Node, list[Node]] = defaultdict(list)  # what each is multiplied into
+        for left, step, *_ in chains:
+            if isinstance(left, Ref) and left in tree.factors_of(step):
+                self.buffers[left].append(step)
         self.called = {call.name for s in statements for m in s.members for call in m.find(Call)}
         derivatives = (d for s in statements for m in s.members for d in m.find(tree.Derivative))
         self.varied = families(*(each.bottom for each in derivatives))

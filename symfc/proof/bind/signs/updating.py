@@ -9,6 +9,7 @@ from symfc.proof.bind.statements import (
     Kind,
 )
 from symfc.proof.bind.terms import (
+    Call,
     Marked,
     Ref,
 )
@@ -39,6 +40,14 @@ def update_of(left: Node, right: Node, context: Context) -> tuple[Node, Kind] | 
         return former(left), Kind.UPDATE
     old = _old_name(left, right, context) if terms and left.family not in context.computed else None
     return (old, Kind.UPDATE) if old else None
+
+
+def is_descent(formula: Node) -> bool:
+    """Whether a formula is a step along the slope of a plain function: x − η f′(x)."""
+    old, *step = tree.terms_of(formula)
+    slopes = [call.arguments for term in step for call in term.find(Call) if call.primes]
+    names = {ref for term in step for ref in term.find(Ref) if ref.base not in customs.RATES}
+    return slopes == [(old,)] and names == {old}
 
 
 def former(node: Node) -> Node:

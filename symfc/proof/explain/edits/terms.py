@@ -129,7 +129,7 @@ def constants(editor: Editor) -> Iterator[Edit]:
     """Put a number before a term."""
     terms = editor.terms if is_scaled(editor.difference) else editor.terms[1:]
     for node in terms if editor.claim.kind == Kind.EQUAL else ():
-        times = r" \cdot " if editor.text(node)[0].isdigit() else " "
+        times = r" \cdot " if editor.text(node)[:1].isdigit() else " "
         for factor in _likely_constants(editor):
             cause = f"a factor {said(factor)} is missing"
             yield Edit.of("constant", cause, node.span, factor + times + editor.grouped(node))
