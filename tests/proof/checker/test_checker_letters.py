@@ -302,6 +302,29 @@ PAGES = {
         "-",
         "+",
     ),
+    "weights K and M under a bar": (
+        r"$q = \tanh(K x)$, $s = M q$, $\ell = \frac12 \|s - t\|^2$, $\bar s = s - t$,"
+        r"$\bar q = M^T \bar s$, $\bar M = \bar s GAP^T$",
+        "q",
+        "x",
+    ),
+    "weights P beside probabilities p": (
+        r"$h = \tanh(U x)$, $r = P h$, $p = \mathrm{softmax}(Q h)$, $J = \frac12 \|r - t\|^2$"
+        r"$$\nabla_P J = (GAP - t) h^T$$",
+        "r",
+        "-r",
+    ),
+    "a loss Λ beside its gradients λ": (
+        r"$p^l = A^l h^{l-1}$, $h^l = \tanh(p^l)$, $\lambda^l = \nabla_{p^l} \Lambda$"
+        r"$$\nabla_{A^l} \Lambda = \lambda^l (h^{GAP})^T$$",
+        "l-1",
+        "l",
+    ),
+    "a variable t, which counts no time": (
+        r"$s(t) = 1 / (1 + e^{-t})$, $w(t) = t s(2 t)$, $w'(t) = s(2 t) + GAP s(2 t) (1 - s(2 t))$",
+        "2 t",
+        "t",
+    ),
     "the arctangent": (r"$$f(x) = \arctan x, \quad f'(x) = \frac{1}{1 GAP x^2}$$", "+", "-"),
     "a letter mistyped for a number": (
         r"$w_1 = 0.1$, $w_2 = 0.2$, $x_1 = 1$, $x_2 = 2$, $net = w_1 x_1 + w_2 x_2 + b_i$"
@@ -338,6 +361,15 @@ def test_the_name_under_a_gradient_is_the_weighted_sum_even_if_a_step_misuses_it
     assert verify(page, "a", **options).ok
     verdicts = [step.verdict for step in verify(page, "z", **options).steps]
     assert verdicts == ["definition", "correct", "wrong", "correct"]
+
+
+@pytest.mark.parametrize("z", ["z", r"\mathbf{z}"])
+def test_a_letter_below_a_whole_vector_is_its_layer(z):
+    page = rf"""$\delta_k = \nabla_{{{z}_k}} C$, $\delta_2 = a_2 - y$,
+        $\delta_1 = W_2^T \delta_2 \odot \sigma'({z}_GAP)$"""
+    options = {"layout": "3-4-2", "loss": "binary-cross-entropy"}
+    assert verify(page, "1", **options).ok
+    assert verify(page, "2", **options).exit_status == 1
 
 
 def test_a_bare_nabla_does_not_make_the_loss_a_layer():

@@ -98,7 +98,7 @@ class Opener:
         if updating and labelled and ref.base in customs.PARAMETERS:
             return self._completed(replace(ref, name=ref.base), updating)  # w_old, in any language
         count = self._arities.get(
-            ref.name, self._arities.get(twin, 0) * (ref.name not in self.gradients)
+            ref.name, self._arities.get(twin, 0) * self.gradients.isdisjoint((ref.name, twin))
         )
         if (
             count > len(ref.tags)

@@ -46,7 +46,8 @@ class Survey:
         varied += [
             node.operand
             for node in self._all_nodes
-            if isinstance(node, Marked) and node.mark != "bar"
+            if isinstance(node, Marked)
+            if node.mark != "bar" or getattr(node.operand, "base", "") in customs.CONSTANTS
         ]
         claims = (part for part in self.scope.everything if isinstance(part, Claim))
         varied += [claim.left for claim in claims if claim.kind == Kind.UPDATE]

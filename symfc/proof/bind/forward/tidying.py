@@ -1,5 +1,6 @@
 """One name for each quantity of a program, and a name for each weighted sum."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from symfc.proof.bind import customs
@@ -90,6 +91,7 @@ def with_twins(rules: dict[Key, Rule]) -> dict[Key, Rule]:
     used = {ref.key for rule in rules.values() for ref in rule.body.find(Ref)} - set(rules)
     fractions = (each for rule in rules.values() for each in rule.body.find(tree.Fraction))
     used -= {f.bottom.key for f in fractions if isinstance(f.bottom, Ref) and not f.top.has(Ref)}
+    used -= {key for rule in rules.values() for key in _weighing(rule.body, rules)}
     twins: dict[Key, Key] = {}
     lasts: dict[Key, Key] = {}
     for key in used:
@@ -112,6 +114,15 @@ def with_twins(rules: dict[Key, Rule]) -> dict[Key, Rule]:
         rename_all(rules, twins, single=True)
         rename_all(rules, lasts)
     return rules
+
+
+def _weighing(body: Node, rules: dict[Key, Rule]) -> Iterator[Key]:
+    """The matrices that stand before a vector of the forward pass: the P of P h."""
+    for product in body.find(tree.Product):
+        match product:
+            case tree.Product((Ref() as first, Ref() as second), ("",)) if second.key in rules:
+                if customs.is_capital(first.name) and not customs.is_capital(second.name):
+                    yield first.key
 
 
 def _is_made_of(key: Key, source: Key, rules: dict[Key, Rule]) -> bool:

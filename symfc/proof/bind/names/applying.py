@@ -73,7 +73,14 @@ class Applying(Concordance):
         bracketed = [(use, _counter(use.bracket)) for use in self.every if use.bracket]
         defined = {c for use, c in bracketed if use.defined and use.base not in customs.FUNCTIONS}
         of_weights = {c for use, c in bracketed if use.base in customs.WEIGHTS}
-        return _COUNTERS & defined | {"t", "n"} & of_weights
+        variables = {c for use, c in bracketed if use.defined and self._is_only_in(use.equation, c)}
+        return (_COUNTERS & defined | {"t", "n"} & of_weights) - variables
+
+    def _is_only_in(self, equation: int, letter: str | None) -> bool:
+        """Whether a right side has this letter for its one variable: 1 / (1 + e⁻ᵗ)."""
+        uses = self.equations[equation]
+        bare = {use.base for use in uses if not use.bracket}
+        return bare == {letter} and not any(use.subscripts for use in uses)
 
     @remembered
     def is_network(self, base: str) -> bool:

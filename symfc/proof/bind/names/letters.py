@@ -78,17 +78,23 @@ class Letters:
                 customary = item.text in ("l", r"\ell", "L") and item.text not in self.summed
                 unit = position == "_" and not customary and not self._beside(use.base, found)
                 found |= {item.text} if first and not unit else set()
-        if position == "_":  # a bold name is a whole vector, and has no entries
-            whole = (
-                (u, i) for u, i in pairs if u.bold and (u.base, "") in numbered and u.differentiated
-            )
-            found |= {
-                i.text for u, i in whole if i.kind == LETTER and len(u.items) == 1
-            } - self.summed
+        found |= self._of_whole_vectors() if position == "_" else set()
         if position == "^":
             found |= {i.text for _, i in pairs if i.text in ("l", r"\ell", "L")}
         found -= self._counting(position)
         return found | ({"L"} if found else set())
+
+    def _of_whole_vectors(self) -> set[str]:
+        """The k of δ_k = ∇_{z_k} C, where z is bold, or W₂ is a matrix and nothing is summed."""
+        numbered = {use.base for use in self._uses if use.texts("_", NUMBER)}
+        indexed = self.summed or any(len(use.subscripts) > 1 for use in self._uses)
+        matrices = "W" in numbered and not indexed
+        named = {use.equation for use in self._uses if use.defined and use.base in numbered}
+        varied = (use for use in self._uses if use.differentiated and len(use.items) == 1)
+        whole = (
+            u for u in varied if u.bold and u.base in numbered or matrices and u.equation in named
+        )
+        return {letter for use in whole for letter in use.texts("_", LETTER)} - self.summed
 
     def _counting(self, position: str) -> set[str]:
         """Letters on the target that no weight has. Even l is one, if a sum runs over it there."""
