@@ -204,3 +204,10 @@ $$E = (q - t)^2 = 0.0213$$
 """
     slip, *later = (step for step in symfc.verify(text=text).steps if step.verdict == "wrong")
     assert [step.follows for step in later] == [slip.place] * 2
+
+
+@pytest.mark.parametrize(("figures", "verdict"), [("3 \\\\ 5", "correct"), ("8 \\\\ 8", "wrong")])
+def test_a_weight_may_be_given_as_the_identity(figures, verdict):
+    page = r"""$W = I$, $x = \begin{bmatrix} 3 \\ 5 \end{bmatrix}$
+$$z = W x = \begin{bmatrix} %s \end{bmatrix}$$"""
+    assert symfc.verify(text=page % figures).steps[-1].verdict == verdict

@@ -168,3 +168,16 @@ def test_the_right_step_holds_and_its_wrong_twin_does_not(habit):
     report = symfc.verify(text=page + claim % right)
     assert report.ok, str(report)
     assert symfc.verify(text=page + claim % wrong).exit_status == 1
+
+
+@pytest.mark.parametrize(("first", "verdict"), [(2, "correct"), (1, "wrong")])
+def test_a_product_over_layers_ends_with_its_letter_and_may_have_one_factor(first, verdict):
+    page = r"""$$z_1 = w_1 x, \quad a_1 = \sigma(z_1), \quad z_2 = w_2 a_1, \quad y = \sigma(z_2)$$
+$$\frac{\partial y}{\partial w_1} = x \prod_{l=1}^{2} \sigma'(z_l) \prod_{l=%d}^{2} w_l$$"""
+    assert symfc.verify(text=page % first).steps[-1].verdict == verdict
+
+
+def test_a_difference_called_error_does_not_replace_the_loss():
+    page = r"""$$s = w x, \quad o = \tanh(s), \quad E = \frac{1}{2} (t - o)^2, \quad error = o - t$$
+$$dw = (o - t)(1 - o^2) x$$"""
+    assert symfc.verify(text=page).steps[-1].verdict == "correct"

@@ -43,3 +43,9 @@ def test_a_term_that_nothing_defines_is_not_passed_as_momentum(term):
     step = verified(rf"W \leftarrow W - \eta g + {term}").steps[-1]
     assert (step.verdict, step.code) == ("unchecked", "undefined")
     assert step.formula.tex[slice(*step.span)].endswith(term)
+
+
+@pytest.mark.parametrize(("sign", "verdict"), [("-", "correct"), ("+", "wrong")])
+def test_a_step_holds_the_rate_that_only_the_next_member_shows(sign, verdict):
+    update = rf"\eta = 0.2, \quad W^{{new}} = W + \Delta W = W {sign} \eta g"
+    assert verified(update).steps[-1].verdict == verdict

@@ -156,11 +156,15 @@ _SHIFT = Question(
 def step(operand: Node, linker: "Linker") -> Node:
     """Δw inside another formula: a step against the gradient, or with it if updates subtract it."""
     derivative = Derivative(linker.cost(), linker.link(operand), nabla=True)
-    rate, written = linker.program.rate, linker.claim.statement.members
-    scaled = rate and not any(rate in member.walk() for member in written)
+    rate, members = linker.program.rate, linker.claim.statement.members
+    scaled = rate and not any(rate in member.walk() for member in members if _has_step(member))
     whole = tree.product([rate, derivative]) if rate and scaled else derivative
     return whole if linker.chosen[readings.UPHILL_DELTA] else Negative(whole)
 
 
 def uses_step(claim: Claim) -> bool:
-    return claim.kind == Kind.UPDATE and any(n.mark == "Δ" for n in claim.right.find(Marked))
+    return claim.kind == Kind.UPDATE and _has_step(claim.right)
+
+
+def _has_step(node: Node) -> bool:
+    return any(marked.mark == "Δ" for marked in node.find(Marked))

@@ -62,6 +62,13 @@ def _is_total(body: Node) -> bool:
     return body.has(Sum) or any(call.name == "norm" for call in body.find(Call))
 
 
+def _is_difference(body: Node) -> bool:
+    match body:
+        case tree.Add((Ref(), tree.Negative(Ref()))):
+            return True
+    return False
+
+
 class Roles:
     """`tops` and `bottoms` are the names that are differentiated, and differentiated by."""
 
@@ -282,11 +289,12 @@ class Roles:
         scores = [key for key in scores if key[0] in self.tops or not self._is_ratio(key)]
         roots = [key for key in scores if len(self.below([key]).intersection(scores)) == 1]
         reached = self.below([self.output] if self.output else [])
-        return max(
-            reversed(roots),
-            key=lambda k: (k in reached, self.tops.count(k[0]), self.position(k)),
-            default=None,
-        )
+
+        def rank(key: Key) -> tuple[bool, int, bool, int]:
+            residual = _is_difference(self.rules[key].body)
+            return key in reached, self.tops.count(key[0]), not residual, self.position(key)
+
+        return max(reversed(roots), key=rank, default=None)
 
     def _is_ratio(self, key: Key) -> bool:
         """Whether a name compares two results, as the relative error of a gradient check does."""

@@ -11,7 +11,18 @@ from symfc.proof.bind.forward.roles import base
 from symfc.proof.bind.forward.shapes import Shapes
 from symfc.proof.bind.forward.survey import Survey, shows_batch
 from symfc.proof.bind.statements import Claim
-from symfc.proof.bind.terms import EXAMPLE, Call, Key, Ref, Select, Spread, Sum, Transpose, rewrite
+from symfc.proof.bind.terms import (
+    EXAMPLE,
+    Call,
+    Identity,
+    Key,
+    Ref,
+    Select,
+    Spread,
+    Sum,
+    Transpose,
+    rewrite,
+)
 from symfc.proof.bind.worked.siblings import names_scalars
 from symfc.proof.limits import MAX_WIDTH
 from symfc.proof.parse import tree
@@ -159,7 +170,9 @@ def _fit_given(left: Ref, value: Node, program: Program, shapes: Shapes) -> None
         return
     if shape[0].one != given[0].one and shape[1].one != given[1].one:
         given = given[::-1]
-    if value.has(tree.Matrix, Transpose):
+    if isinstance(value, Identity):
+        shape[0].tie(shape[1])
+    elif value.has(tree.Matrix, Transpose):
         for dim, size in zip(shape, given, strict=True):
             dim.tie(size)
 

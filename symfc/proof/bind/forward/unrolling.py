@@ -45,6 +45,8 @@ def _unrolled_loop(
         raise Absent(loop)
     if loop.name == "sum":
         return tree.Add(found, span=loop.span)
+    if len(found) == 1:
+        return found[0]
     return tree.Product(found, ("∏",) * (len(found) - 1), span=loop.span)
 
 

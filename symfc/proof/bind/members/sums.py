@@ -50,7 +50,7 @@ def big_operator(node: tree.BigOperator, resolver: "Resolver") -> Node:
     start = next((tag_of(limit.right) for limit in limits if limit.sign == "="), None)
     for letter in reversed(letters):
         if letter in free_tags(body):
-            body = Loop(node.name, letter, body, start, tag_of(node.upper), span=node.span)
+            body = _scoped(Loop(node.name, letter, body, start, tag_of(node.upper), span=node.span))
             continue
         if node.name == "product":
             body = _product_over(letter, body, node)
@@ -68,6 +68,16 @@ def big_operator(node: tree.BigOperator, resolver: "Resolver") -> Node:
         body = Sum(letter, body, upper, span=node.span)
         body = Add((body, zeroth), span=node.span) if zeroth else body
     return body if letters else Sum(None, body)
+
+
+def _scoped(loop: Loop) -> Node:
+    """A Π over layers ends with the last factor that has its letter."""
+    if loop.name == "sum" or not isinstance(loop.body, tree.Product):
+        return loop
+    factors, signs = list(loop.body.factors), list(loop.body.signs)
+    end = 1 + max(at for at, factor in enumerate(factors) if loop.letter in free_tags(factor))
+    inside = loop.having(body=tree.product(factors[:end], signs[: end - 1]))
+    return tree.product([inside, *factors[end:]], signs[end - 1 :])
 
 
 def _product_over(letter: str, body: Node, node: tree.BigOperator) -> Node:

@@ -10,7 +10,7 @@ from symfc.proof.bind.forward.rules import Rule
 from symfc.proof.bind.terms import EXAMPLE, Cost, Key, ref_to
 from symfc.proof.judge.evaluating import functions
 from symfc.proof.judge.evaluating.evaluator import Evaluator
-from symfc.proof.judge.evaluating.tensors import Mismatch, Tensor, aligned
+from symfc.proof.judge.evaluating.tensors import IDENTITY, Mismatch, Tensor, aligned
 from symfc.proof.judge.evaluating.world import Setting, World, random_leaf
 from symfc.proof.limits import MAX_ENTRIES, Undecided
 from symfc.proof.parse import tree
@@ -97,6 +97,8 @@ def give(world: World, given: Rule) -> None:
     try:
         value = evaluator.tensor(given.body)
         numbers = evaluator.select(entry_numbers(old), given.left)
+        if value.kind == IDENTITY:
+            value = Tensor(value.data * np.eye(*numbers.shape))
         value = value if value.is_scalar or value.shape == numbers.shape else value.turned
         data = old.data.copy()
         data.flat[numbers.data.ravel()] = np.broadcast_to(value.data, numbers.data.shape).ravel()
