@@ -7,12 +7,12 @@ import numpy as np
 
 from symfc.network import Outline
 from symfc.network.catalogue import SOFTMAX
-from symfc.proof.bind import readings
+from symfc.proof.bind import customs, readings
 from symfc.proof.bind.forward import completion
 from symfc.proof.bind.forward.program import Program
 from symfc.proof.bind.forward.roles import Unit
 from symfc.proof.bind.readings import Readings, Settings
-from symfc.proof.bind.terms import Call, Key
+from symfc.proof.bind.terms import Call, Key, Ref
 from symfc.proof.judge.bench import Bench, Rig
 from symfc.proof.judge.choosing import Judged
 from symfc.proof.judge.evaluating import functions
@@ -49,9 +49,11 @@ def _supplied(rig: Rig, bench: Bench) -> Iterator[str]:
     for name in rig.unspecified:
         if name != r"\sigma":
             yield f"{spoken(name)} is any smooth function"
-    if program.opaque:
+    named = {ref.base for claim in bench.scope.claims for ref in claim.left.find(Ref)}
+    matters = bool(program.roles.units) or not named.isdisjoint(customs.LOSSES | customs.ERRORS)
+    if matters and program.opaque:
         yield "the loss is any smooth function of the output"
-    elif program.loss == completion.LOSS:
+    elif matters and program.loss == completion.LOSS:
         yield f"the loss is {bench.outline.loss}, averaged over the examples"
     general = any(tag.symbol for each in bench.scope.definitions for tag in each.left.tags)
     rules = program.rules.values()

@@ -114,3 +114,8 @@ def test_definitions_of_two_errors_are_no_claims():
         $$\delta_2 = \frac{\partial L}{\partial z_2}$$
         $$\delta_1 = \frac{\partial L}{\partial z_1}$$"""
     assert set(verdicts(text)) == {"definition"}
+
+
+def test_an_aside_adds_no_assumption_about_the_loss():
+    text = ASIDES["the chain rule by example"] + DERIVATIONS["any depth"]
+    assert not any("loss" in each for each in symfc.verify(text=text).files[0].assumptions)

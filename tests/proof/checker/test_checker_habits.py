@@ -181,3 +181,9 @@ def test_a_difference_called_error_does_not_replace_the_loss():
     page = r"""$$s = w x, \quad o = \tanh(s), \quad E = \frac{1}{2} (t - o)^2, \quad error = o - t$$
 $$dw = (o - t)(1 - o^2) x$$"""
     assert symfc.verify(text=page).steps[-1].verdict == "correct"
+
+
+def test_a_mask_that_is_written_over_an_activation_is_no_mistake():
+    page = r"""$$h = \tanh(W x), \quad h \gets h \odot r, \quad J = \frac{1}{2} \|V h - y\|^2$$
+$$\nabla_V J = (V h - y) h^T$$"""
+    assert symfc.verify(text=page).exit_status == 3

@@ -253,6 +253,12 @@ PAGES = {
         "a^2",
         "a",
     ),
+    "a buffer that only a slope shows to be a gradient": (
+        r"$$u = F x, \quad a = f(u), \quad J = \frac12 \|a - t\|^2$$"
+        r"$r \gets GAP$, $r \gets r \odot f'(u)$, $\nabla_F J = r x^T$",
+        "a - t",
+        "t - a",
+    ),
     "probabilities π": (
         r"$\pi = \mathrm{softmax}(W x)$, $C = -y^T \log \pi$, $\nabla_W C = (GAP) x^T$",
         r"\pi - y",

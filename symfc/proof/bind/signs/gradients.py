@@ -25,7 +25,8 @@ def names_in(chains: list[list[Node]]) -> set[Family]:
     names |= {
         chain[0].family
         for chain in chains
-        if isinstance(chain[0], Ref) and _runs_backward(chain[0], chain[1])
+        if isinstance(chain[0], Ref)
+        if _runs_backward(chain[0], chain[1]) or _takes_a_slope(chain[0], chain[1])
     }
     varied = [
         n for chain in chains for m in chain for n in m.walk() if isinstance(n, Derivative | Marked)
@@ -69,6 +70,11 @@ def _runs_backward(name: Ref, formula: Node) -> bool:
         if ref.family == name.family and name.base not in customs.PARAMETERS and (higher or beside):
             return any(each.base in customs.WEIGHTS for each in formula.find(Ref))
     return False
+
+
+def _takes_a_slope(name: Ref, formula: Node) -> bool:
+    """Whether a name is written over with itself times a slope, whatever it held first."""
+    return name in tree.factors_of(formula) and any(call.primes for call in formula.find(Call))
 
 
 def _is_update(name: Node, formula: Node) -> bool:

@@ -232,7 +232,8 @@ def _is_restated(
     if (old.left, old.body) == (new.left, new.body):
         return True
     if new.left in new.body.walk() and old.body.has(Call) and not new.left.indices:
-        return True  # an activation that is made of itself is mistyped
+        # An activation that is made of itself is mistyped, unless a mask or a scale is put on it.
+        return families(new.body) <= scope.families
     if families(old.body) & scope.retired - families(new.body) or _is_stale(old, scope):
         return False  # the old formula is in names whose place others have taken
     if _says_again(scope, new, holds):
