@@ -171,6 +171,8 @@ class _Search:
             if self.judged.bench.work > stop:
                 return
             text = edit.applied(editor.source)
+            if editor is self.editor and edit.code not in shapes.CODES and self._still_misfit(text):
+                continue
             mark = at, "".join(text.split())
             whole = _open_brackets(text) == _open_brackets(editor.source)
             if mark not in self.tried and whole and (edited := self._edited(at, text)):
@@ -179,6 +181,15 @@ class _Search:
                 if not outcome.displaced and not by_chance:
                     yield edit, text, outcome
             self.tried.add(mark)
+
+    def _still_misfit(self, text: str) -> bool:
+        """Whether two matrices that cannot be multiplied stand in an edited member as they did."""
+        fault, (start, end) = self.fault, self.spans[self.claim.at]
+        if not isinstance(fault, Mismatch) or fault.how != "product" or not fault.nodes:
+            return False
+        first, last = tree.cover(*fault.nodes)
+        pair = f"{self.editor.source} "[first - start : last - start + 1]
+        return start <= first < last <= end and pair in f"{text} "
 
     def _edited(self, at: int, text: str) -> Claim | None:
         """The claim with this text for a member, unless it then says that a thing is itself."""
