@@ -102,6 +102,11 @@ class Claim(Part):
     premise: bool = False  # it is a definition that the usual network stands in for
     rebinds: bool = False  # it is a new definition if it does not hold
 
+    @property
+    def refs(self) -> list[Ref]:
+        """The names on both sides, in reading order."""
+        return [*self.left.find(Ref), *self.right.find(Ref)]
+
     def with_right(self, right: Node) -> "Claim":
         return replace(self, right=right)
 

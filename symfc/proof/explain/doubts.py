@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from symfc.network.catalogue import ACTIVATIONS, SOFTMAX
 from symfc.proof.bind import customs
-from symfc.proof.bind.readings import Readings
 from symfc.proof.bind.statements import Claim, Part
 from symfc.proof.bind.terms import Call, Ref
 from symfc.proof.bind.worked.numerals import is_single
@@ -58,7 +57,7 @@ def _is_special_case(claim: Claim, worked: bool) -> bool:
 
 def _open_options(claim: Claim, judged: Judged) -> list[tuple[str, str]]:
     """The activations that the page may have in mind where it names none."""
-    rig, outline = judged.bench.rig(Readings(judged.settings)), judged.bench.outline
+    rig, outline = judged.rig(), judged.bench.outline
     unspecified = rig.unspecified or claim.left.has(Call)
     sloped = any(call.primes for call in claim.right.find(Call))
     curved = [] if sloped else [name for name in ACTIVATIONS if name != "identity"]
@@ -112,25 +111,25 @@ def _of_loose_names(steps: dict[Part, Step], bench: Bench) -> dict[Part, Step]:
         part: _doubted(step, _LOOSE)
         for part, step in steps.items()
         if isinstance(part, Claim) and written and _is_unexplained(step) and step.code in _OF_SIZES
-        if any(map(is_loose, (*part.left.find(Ref), *part.right.find(Ref))))
+        if any(map(is_loose, part.refs))
     }
 
 
 def with_layout_asked(steps: dict[Part, Step], bench: Bench) -> dict[Part, Step]:
     """A weight such as w₅ that no definition uses is in a picture, which a layout can replace."""
+    if bench.outline.layers or bench.survey.vectors:
+        return steps
     defined = {ref for each in bench.scope.definitions for ref in each.body.find(Ref)}
 
     def is_pictured(ref: Ref) -> bool:
         numbered = is_single(ref) and ref.key[1] > (PLAUSIBLE_DEPTH,) and not ref.indices
         return numbered and ref.base in customs.SURE_WEIGHTS and ref not in defined
 
-    if bench.outline.layers or bench.survey.vectors:
-        return steps
     return steps | {
         part: replace(step, message=_PICTURED, code="needs-option")
         for part, step in steps.items()
         if isinstance(part, Claim) and step.code in ("undefined", "misread")
-        if any(map(is_pictured, (*part.left.find(Ref), *part.right.find(Ref))))
+        if any(map(is_pictured, part.refs))
     }
 
 

@@ -1,7 +1,6 @@
 """A refuted claim in words: the two shapes, or a small counterexample."""
 
 from symfc.proof.bind.forward.rules import Values
-from symfc.proof.bind.readings import Readings
 from symfc.proof.bind.statements import Claim
 from symfc.proof.bind.terms import EXAMPLE, Ref
 from symfc.proof.bind.usual.clues import Role
@@ -26,7 +25,7 @@ def set_aside(claim: Claim, judged: Judged) -> str:
     """The message for a definition in whose place the usual network has its own."""
     bench, name = judged.bench, claim.left.find(Ref)[0].name
     try:
-        aliases = bench.rig(Readings(judged.settings)).program.aliases
+        aliases = judged.rig().program.aliases
     except Undecided:
         return _SET_ASIDE
     own = next((key[0] for alias, key in aliases.items() if alias[0] == name), None)

@@ -63,25 +63,24 @@ def _supplied(rig: Rig, bench: Bench) -> Iterator[str]:
 
 def against_options(scopes: list[Judged]) -> list[str]:
     """A page that has the network of the options may also treat another, as a warm-up."""
-    found = [list(_disagreements(*each)) for each in scopes]
-    fitting = [s for s, notes in zip(scopes, found, strict=True) if not notes and _has_layers(*s)]
+    found = [list(_disagreements(each)) for each in scopes]
+    fitting = [s for s, notes in zip(scopes, found, strict=True) if not notes and _has_layers(s)]
     departures = [] if fitting else [note for notes in found for note in notes]
     return [*departures, *_unreached(fitting or scopes)]
 
 
-def _has_layers(bench: Bench, settings: Settings) -> bool:
+def _has_layers(judged: Judged) -> bool:
     with suppress(Undecided):
-        return bool(bench.scope.definitions and bench.rig(Readings(settings)).program.roles.units)
+        return bool(judged.bench.scope.definitions and judged.rig().program.roles.units)
     return False
 
 
-def _disagreements(bench: Bench, settings: Settings) -> Iterator[str]:
+def _disagreements(judged: Judged) -> Iterator[str]:
     """Where the author's own definitions describe another network than the options do."""
-    if bench.outline != Outline() and bench.scope.definitions:
+    outline = judged.bench.outline
+    if outline != Outline() and judged.bench.scope.definitions:
         with suppress(Undecided, Mismatch):
-            yield from map(
-                Departure, _departures(bench.rig(Readings(settings)).program, bench.outline)
-            )
+            yield from map(Departure, _departures(judged.rig().program, outline))
 
 
 def _departures(program: Program, outline: Outline) -> Iterator[str]:

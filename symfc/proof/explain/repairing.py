@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from symfc.proof.bind.names.vocabulary import Vocabulary
-from symfc.proof.bind.readings import LOGISTIC, TARGETS, Readings
+from symfc.proof.bind.readings import LOGISTIC, TARGETS
 from symfc.proof.bind.signs.stating import resolved
 from symfc.proof.bind.statements import Claim, Kind
 from symfc.proof.bind.terms import Ref, rewrite
@@ -123,7 +123,7 @@ class _Search:
 
     def _is_void(self) -> bool:
         """Whether the left side is 0, so that any edit that gives 0 would hold."""
-        kinks = self.judged.bench.rig(Readings(self.judged.settings)).trials > 1
+        kinks = self.judged.rig().trials > 1
         return isinstance(self.fault, Difference) and not self.fault.left and not kinks
 
     def _editor(self, at: int) -> Editor:

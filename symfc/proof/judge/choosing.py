@@ -5,13 +5,13 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from symfc.network import Outline
-from symfc.proof.bind.readings import Settings
+from symfc.proof.bind.readings import Readings, Settings
 from symfc.proof.bind.signs.scopes import Scope
 from symfc.proof.bind.statements import Claim
 from symfc.proof.bind.usual.casting import Casting
 from symfc.proof.bind.usual.network import UsualNetwork
 from symfc.proof.bind.worked.siblings import names_scalars
-from symfc.proof.judge.bench import Bench
+from symfc.proof.judge.bench import Bench, Rig
 from symfc.proof.judge.outcomes import Difference, Outcome
 from symfc.proof.judge.voting import outcome_of, vote
 from symfc.proof.parse.tokens import Token
@@ -31,6 +31,9 @@ class Judged(NamedTuple):
 
     def outcome(self, claim: Claim) -> Outcome:
         return outcome_of(claim, self.bench, self.settings)
+
+    def rig(self) -> Rig:
+        return self.bench.rig(Readings(self.settings))
 
 
 class Choice(NamedTuple):

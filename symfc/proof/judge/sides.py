@@ -87,7 +87,7 @@ class Sides:
 
     def _moving(self) -> tuple[Key, ...]:
         """What a differential moves: the leaves that the document writes under a d."""
-        written = {self.program.aliases.get(key, key) for key in self.rig.under_d}
+        written = set(map(self.program.main_key, self.rig.under_d))
         moving = tuple(key for key in self.program.roles.leaves if key in written)
         differentials = (node for node in self.nodes if isinstance(node, Differential))
         differentiated = (ref.key for each in differentials for ref in each.find(Ref))

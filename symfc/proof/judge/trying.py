@@ -71,7 +71,7 @@ class _Attempt:
 
     def _is_aside(self, claim: Claim) -> bool:
         """Whether a claim speaks of no loss or parameter, and of a name that is not defined."""
-        refs = [*claim.left.find(Ref), *claim.right.find(Ref)]
+        refs = claim.refs
         network = any(ref.base in customs.LOSSES | customs.PARAMETERS for ref in refs)
         return not network and not all(self.program.knows(ref.key) for ref in refs)
 

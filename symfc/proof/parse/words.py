@@ -30,9 +30,8 @@ def words_of(formulas: Iterable[list[Token]]) -> frozenset[str]:
             if not named or scripted or _is_gradient_name(token.text):
                 continue
             before = tokens[at - 1] if at else _NOTHING
-            runs |= (
-                {token.text} if token.kind == LETTERS and _SPOKEN.fullmatch(token.text) else set()
-            )
+            if token.kind == LETTERS and _SPOKEN.fullmatch(token.text):
+                runs.add(token.text)
             if len(token.text) == 1:
                 letters.add(token.text)
             elif before.text in _OPENING or before.kind in (TEXT, BEGIN):

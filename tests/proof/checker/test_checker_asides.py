@@ -3,6 +3,7 @@
 import pytest
 
 import symfc
+from tests.proof.checker.judging import verdicts
 
 # Each ends in a step with the wrong sign.
 DERIVATIONS = {
@@ -44,10 +45,6 @@ ASIDES = {
     "RMSprop": r"""$$s = \rho s + (1 - \rho) (\nabla_W J)^2$$
         $$W = W - \frac{\eta}{\sqrt{s + \epsilon}} \nabla_W J$$""",
 }
-
-
-def verdicts(text):
-    return [step.verdict for step in symfc.verify(text=text).steps]
 
 
 @pytest.mark.parametrize("derivation", DERIVATIONS.values(), ids=DERIVATIONS)

@@ -5,6 +5,7 @@ from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 import symfc
+from tests.proof.checker.judging import verdicts
 
 # The network, whose last step is wrong, is spread over three sections.
 NETWORK = r"""
@@ -48,10 +49,6 @@ $$g_t = \nabla_\theta J(\theta_{t-1}), \quad v_t = \beta v_{t-1} + g_t$$
 $$\mathrm{Var}(w) = \frac{2}{n_{in} + n_{out}}$$
 """,
 ]
-
-
-def verdicts(text):
-    return [step.verdict for step in symfc.verify(text=text).steps]
 
 
 def test_the_sections_of_one_derivation_are_read_together():

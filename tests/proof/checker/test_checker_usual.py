@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import symfc
+from tests.proof.checker.judging import verdicts
 
 LETTERS = r"""
 The hidden units compute $u_q = \sum_p v_{qp} x_p$ and $h_q = f(u_q)$, and the outputs are
@@ -60,10 +61,6 @@ PAGES = {
         "W^{l+1}",
     ),
 }
-
-
-def verdicts(text, **options):
-    return [step.verdict for step in symfc.verify(text=text, **options).steps]
 
 
 @pytest.mark.parametrize("name", PAGES)

@@ -232,7 +232,7 @@ class Linker:
         raise Undecided(self._unknown(ref), ref.span, "undefined")
 
     def _as(self, ref: Ref, key: Key) -> Ref:
-        key = self.program.aliases.get(key, key)
+        key = self.program.main_key(key)
         if key in self.program.roles.targets and self.program.opaque:
             raise Undecided(
                 "the loss is not given as a formula; name it with --loss", ref.span, "needs-option"

@@ -86,7 +86,7 @@ def _named_after(ref: Ref, program: Program) -> list[Key]:
     """The z of δ_z, and the a₁ of δ_{a₁}."""
     name, _, number = ref.name.partition(" ")[2].partition("_")
     key = name, (int(number),) if number.isdigit() else ref.key[1]
-    key = program.aliases.get(key, key)
+    key = program.main_key(key)
     return [key] if key in program.rules else []
 
 

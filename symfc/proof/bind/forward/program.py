@@ -1,6 +1,7 @@
 """The forward program of one scope: a rule and a shape for each quantity."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -40,6 +41,13 @@ class Program:
     @property
     def rules(self) -> dict[Key, Rule]:
         return self.roles.rules
+
+    def main_key(self, key: Key) -> Key:
+        """The one name under which the program keeps a quantity that has several."""
+        return self.aliases.get(key, key)
+
+    def calls(self) -> Iterator[Call]:
+        return (call for rule in self.rules.values() for call in rule.body.find(Call))
 
     @cached_property
     def keys(self) -> dict[Family, list[Key]]:
@@ -81,14 +89,14 @@ class Program:
             given.body
             for given in self.givens
             if all(isinstance(n, listing) or not n.has(tree.Number) for n in given.body.walk())
-            and self.aliases.get(given.left.key, given.left.key) not in self.rules
+            and self.main_key(given.left.key) not in self.rules
         )
         return {"0.5", *(each.text for body in plain for each in body.find(tree.Number))}
 
     @cached_property
     def guards(self) -> set[Key]:
         """The ε of log(p + ε), which keeps 0 out of the logarithm and is too small to count."""
-        logs = (c for r in self.rules.values() for c in r.body.find(Call) if c.name == "log")
+        logs = (call for call in self.calls() if call.name == "log")
         return {ref.key for log in logs for ref in log.find(Ref) if ref.name == r"\epsilon"}
 
     @cached_property

@@ -91,7 +91,7 @@ def _sums_units_alone(program: Program) -> bool:
         return False
     if sums[0].upper is not None:
         return getattr(sums[0].upper, "name", "") not in customs.BATCH_SIZES
-    return any("softmax" in c.name for r in program.rules.values() for c in r.body.find(Call))
+    return any("softmax" in call.name for call in program.calls())
 
 
 def _to_one_example(program: Program, key: Key) -> None:
@@ -157,7 +157,7 @@ def _per_vector(survey: Survey) -> bool:
 
 
 def _fit_given(left: Ref, value: Node, program: Program, shapes: Shapes) -> None:
-    key = program.aliases.get(left.key, left.key)
+    key = program.main_key(left.key)
     if key in shapes.sizes and isinstance(value, tree.Number) and value.text.isdigit():
         if 0 < int(value.text[:9]) <= MAX_WIDTH:
             shapes.sizes[key].tie(Dim(int(value.text)))
@@ -205,7 +205,7 @@ def _keys_of(ref: Ref, program: Program, shapes: Shapes) -> list[Key]:
         for k in (*shapes.of, *program.aliases)
         if k[0] in names and (general or k[1] == ref.key[1])
     ]
-    return [key for k in keys if (key := program.aliases.get(k, k)) in shapes.of]
+    return [key for key in map(program.main_key, keys) if key in shapes.of]
 
 
 def _fit_layout(program: Program, shapes: Shapes, outline: Outline) -> None:
@@ -237,7 +237,7 @@ def _make_loss_a_number(program: Program, shapes: Shapes, survey: Survey) -> Non
 def _shows_several_outputs(program: Program, survey: Survey) -> bool:
     """A softmax, an index on the output, a capital target, or a ⊙ beside the target."""
     roles = program.roles
-    calls = (call for rule in program.rules.values() for call in rule.body.find(Call))
+    calls = program.calls()
     indexed = roles.output in program.rules and program.rules[roles.output].left.indices
     capital = not program.batched and survey.vectors and customs.is_capital(roles.targets[0][0])
     products = (node for node in survey.nodes if isinstance(node, tree.Product))

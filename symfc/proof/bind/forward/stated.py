@@ -7,7 +7,7 @@ from symfc.proof.bind import customs
 from symfc.proof.bind.forward.program import Program
 from symfc.proof.bind.signs.scopes import Scope
 from symfc.proof.bind.statements import Claim, Given, Kind
-from symfc.proof.bind.terms import Call, Key, Marked, Ref, ref_to
+from symfc.proof.bind.terms import Key, Marked, Ref, ref_to
 from symfc.proof.bind.worked import numerals
 from symfc.proof.bind.worked.siblings import names_scalars
 from symfc.proof.parse.tree import Derivative, Node, Number
@@ -37,7 +37,7 @@ class Figures:
             self._note(part)
         self.scalars = names_scalars(scope.definitions, scope.givens)
         self.any = bool(program.givens or self.results)
-        given = {program.aliases.get(each.left.key, each.left.key) for each in program.givens}
+        given = {program.main_key(each.left.key) for each in program.givens}
         self._unplaced = given - {*program.rules, *program.roles.leaves}
         self._recovered = any(each.recovered for each in scope.definitions)
 
@@ -51,7 +51,7 @@ class Figures:
         program = self._program
         classes = {g.left.key for g in program.givens if g.body in (Number("0"), Number("1"))}
         named = {ref.key for ref in formula.find(Ref)}
-        logs = any(c.name == "log" for rule in program.rules.values() for c in rule.body.find(Call))
+        logs = any(call.name == "log" for call in program.calls())
         return logs and not classes.isdisjoint(set(program.roles.targets) - named)
 
     def rounds(self, claim: Claim) -> int:
@@ -91,4 +91,4 @@ class Figures:
     def _key(self, name: Node) -> Key | None:
         if not isinstance(name, Ref) or not numerals.is_single(name) or name.indices:
             return None
-        return self._program.aliases.get(name.key, name.key)
+        return self._program.main_key(name.key)

@@ -20,6 +20,7 @@ from symfc.proof.parse import tree
 from symfc.proof.parse.equations import Equation
 from symfc.proof.parse.spelling import PRIME
 
+TARGET_LETTERS = ("y", "t", "d")  # as `letter` gives them
 _MARKS = tuple(map(tree.Symbol, ("d", r"\Delta", r"\delta")))
 
 
@@ -44,7 +45,7 @@ class Entry:
         defines = len(self.uses) > 1 and self.uses[0].defined and self.uses[0].forward
         return self.uses[0] if defines and not (self.is_of_function and self._is_slope) else None
 
-    @property
+    @cached_property
     def is_of_function(self) -> bool:
         first = self.equation.members[0]
         bracket = split_call(first)[1]

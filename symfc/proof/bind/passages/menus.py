@@ -9,10 +9,9 @@ from symfc.proof.bind import customs
 from symfc.proof.bind.names.usage import Use, split_symbol
 from symfc.proof.bind.passages.entries import Entry
 from symfc.proof.parse import tree
-from symfc.proof.parse.equations import Equation
 from symfc.proof.parse.spelling import INDICATOR, ONES
 
-Agree = Callable[[Equation, Equation], bool]  # whether two formulas give the same function
+Agree = Callable[[Entry, Entry], bool]  # whether two formulas give the same function
 _OF_A_NETWORK = customs.SURE_WEIGHTS | customs.LOSSES | customs.ERRORS
 
 
@@ -59,7 +58,7 @@ def _differs(first: Entry, later: Entry, agree: Agree) -> bool:
     related = any(use.bracket and use.base in customs.FUNCTIONS for use in later.uses[1:])
     if related or _ingredients(first) == _ingredients(later):
         return False
-    return not agree(first.equation, later.equation)
+    return not agree(first, later)
 
 
 def _ingredients(formula: Entry) -> set[object]:

@@ -12,11 +12,10 @@ from itertools import groupby
 
 from symfc.proof.bind import customs
 from symfc.proof.bind.names.usage import NUMBER, RUN, Use
-from symfc.proof.bind.passages.entries import Entry, form, is_layered, letter, marks
+from symfc.proof.bind.passages.entries import TARGET_LETTERS, Entry, form, is_layered, letter, marks
 from symfc.proof.bind.passages.joining import Joined
 
 _LEAVES = customs.PARAMETERS | customs.CONSTANTS | {"x", "X"}
-_TARGETS = ("y", "t", "d")
 _ALL_PARAMETERS = r"\theta"
 _WEIGHTS = customs.WEIGHTS - {_ALL_PARAMETERS, "u", "v"}
 _LOSS, _LAYER, _FIGURES = "a loss", "a layer", "a forward pass in figures"
@@ -56,7 +55,7 @@ class _Section:
             return [] if keys[0] in self.offers else [_value(use)]
         if use.base in _LEAVES or (use.base in customs.WEIGHTS and len(use.subscripts) == 2):
             return keys[:1] if use.items else []
-        if letter(use) in _TARGETS:
+        if letter(use) in TARGET_LETTERS:
             return [] if self.has_layer or self.has_loss else keys[:2]
         if self.has_layer and (self.has_loss or not is_layered(use)):
             return [] if keys[-1] in self.offers else keys

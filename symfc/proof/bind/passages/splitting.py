@@ -1,12 +1,13 @@
 """Which equations are read apart from the derivation."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache
 from itertools import count, takewhile
 from typing import NamedTuple
 
 from symfc.proof.bind import customs
 from symfc.proof.bind.passages.entries import Entry, form, is_layered, is_probability
-from symfc.proof.bind.passages.menus import Agree, menus
+from symfc.proof.bind.passages.menus import menus
 from symfc.proof.bind.passages.sections import chapters
 from symfc.proof.bind.passages.ties import groups_of
 from symfc.proof.parse import tree
@@ -20,8 +21,15 @@ class Passage(NamedTuple):
     is_aside: bool  # the options do not describe its network, if it has one
 
 
-def passages(equations: list[Equation], agree: Agree) -> Iterator[Passage]:
+def passages(
+    equations: list[Equation], same_function: Callable[[Equation, Equation], bool]
+) -> Iterator[Passage]:
     """Each derivation of a page, and each aside."""
+
+    @cache  # a pair is asked about for the whole page, and again for its chapter
+    def agree(first: Entry, later: Entry) -> bool:
+        return same_function(first.equation, later.equation)
+
     every = [Entry(at, equation) for at, equation in enumerate(equations)]
     parts = chapters(every)
     lent = _formulas(_without(every, list(menus(every, agree)))) if parts[1:] else []

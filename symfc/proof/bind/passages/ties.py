@@ -4,10 +4,8 @@ from bisect import bisect
 from collections import defaultdict
 
 from symfc.proof.bind.names.usage import LETTER, Use
-from symfc.proof.bind.passages.entries import Entry, letter
+from symfc.proof.bind.passages.entries import TARGET_LETTERS, Entry, letter
 from symfc.proof.bind.passages.joining import Joined
-
-_TARGETS = ("y", "t", "d")
 
 
 def groups_of(entries: list[Entry]) -> list[list[Entry]]:
@@ -52,7 +50,7 @@ class _Definitions:
         if bare is None:
             return scripted or self._following(name)
         layered = use.items and (scripted or use.texts("^", LETTER))
-        target = name in _TARGETS and self.last_layer > bare
+        target = name in TARGET_LETTERS and self.last_layer > bare
         return scripted if layered or target else [*scripted, bare]
 
     def _following(self, name: str) -> list[int]:
@@ -60,4 +58,4 @@ class _Definitions:
         places = self.places[name]
         self.places[name] = places[:1]
         before = (bisect(self.derivatives, at) for at in (self.first_use[name], *places[:1]))
-        return [] if len(set(before)) > 1 and name in ("x", *_TARGETS) else places
+        return [] if len(set(before)) > 1 and name in ("x", *TARGET_LETTERS) else places

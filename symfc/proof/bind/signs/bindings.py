@@ -49,10 +49,8 @@ class Binder:
         ):
             yield Binding(statement, first + 1, left, step)  # it holds whatever is put into it
         elif isinstance(held, Derivative) and left in step.walk():
-            reached = buffers.reached_by(step, left, self.context.formulas)
-            yield from [Binding(statement, first + 1, left, held.having(bottom=reached))] * bool(
-                reached
-            )
+            if reached := buffers.reached_by(step, left, self.context.formulas):
+                yield Binding(statement, first + 1, left, held.having(bottom=reached))
         elif left.base not in customs.ERRORS and not self._is_bound(left):
             yield Binding(statement, first + 1, left, statement.members[first + 1], true=False)
 

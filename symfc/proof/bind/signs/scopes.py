@@ -94,9 +94,8 @@ def scopes_of(parts: list[Part], holds: Holds) -> list[Scope]:
 
 def _as_claim(part: Definition, defines: bool = False) -> Claim:
     first, written = part.statement.members[0], part.statement.members[part.at]
-    right = (
-        part.body if free_tags(written) and not free_tags(part.body) else written
-    )  # at one number
+    at_one_number = free_tags(written) and not free_tags(part.body)
+    right = part.body if at_one_number else written
     return Claim(
         part.statement, part.at, first if part.at > 1 else part.left, right, defines=defines
     )
@@ -105,16 +104,14 @@ def _as_claim(part: Definition, defines: bool = False) -> Claim:
 def _bind(part: Binding, bound: list[Ref]) -> Part:
     """A binding is also a claim, if it is a chain or a formula, or if the name has one already."""
     member, left = part.statement.members[part.at], part.left
-    again = any(
-        old.name == left.name and (free_tags(old) or old.tags == left.tags) for old in bound
-    )
-    again = again or (any(old.name == left.name for old in bound) and not gradients.single(member))
+    formula, namesakes = not gradients.single(member), (o for o in bound if o.name == left.name)
+    again = any(formula or free_tags(old) or old.tags == left.tags for old in namesakes)
     bound += [] if left in bound else [left]
     if not part.true:
         return Claim(part.statement, part.at, part.left, member, introduces=True)
     if member is part.body and not member.has(tree.Derivative):
         return part
-    if not gradients.single(member) and member != part.left:
+    if formula and member != part.left:
         return Claim(part.statement, part.at, part.body, member, defines=not again)
     return Claim(part.statement, part.at, part.left, part.body, rebinds=True) if again else part
 

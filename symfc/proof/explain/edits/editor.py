@@ -66,8 +66,7 @@ class Editor:
         self.member = resolved(self.syntax, claim.left, spelling.words)
         self.nodes = [node for node in self.member.walk() if node.span[0] < node.span[1]]
         self.products = [node for node in self.nodes if isinstance(node, tree.Product)]
-        refs = (*claim.left.find(Ref), *claim.right.find(Ref))
-        self.letters = list(dict.fromkeys(letter for ref in refs for letter in ref.letters))
+        self.letters = list(dict.fromkeys(letter for ref in claim.refs for letter in ref.letters))
 
     @property
     def is_worked(self) -> bool:

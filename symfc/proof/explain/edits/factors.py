@@ -48,9 +48,8 @@ def arguments(editor: Editor) -> Iterator[Edit]:
         inner = {id(ref) for each in editor.member.find(Call) for ref in each.find(Ref)}
         bare = [n for n in editor.names if n in call.arguments and id(n) not in inner]
         cause = f"{said(value)} must stand here, not its argument"
-        yield from [Edit("symbol", cause, tuple(editor.renamed(n, value) for n in bare))] * bool(
-            bare
-        )
+        if bare:
+            yield Edit("symbol", cause, tuple(editor.renamed(n, value) for n in bare))
 
 
 def products(editor: Editor) -> Iterator[Edit]:

@@ -128,9 +128,10 @@ def numbers(editor: Editor) -> Iterator[Edit]:
 def constants(editor: Editor) -> Iterator[Edit]:
     """Put a number before a term."""
     terms = editor.terms if is_scaled(editor.difference) else editor.terms[1:]
+    factors = _likely_constants(editor)
     for node in terms if editor.claim.kind == Kind.EQUAL else ():
         times = r" \cdot " if editor.text(node)[:1].isdigit() else " "
-        for factor in _likely_constants(editor):
+        for factor in factors:
             cause = f"a factor {said(factor)} is missing"
             yield Edit.of("constant", cause, node.span, factor + times + editor.grouped(node))
 

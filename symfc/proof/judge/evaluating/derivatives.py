@@ -60,12 +60,14 @@ def _worked_out(node: Derivative, evaluator: Evaluator) -> Value:
 
 def _require_dependence(top: Node, bottom: Key, rerun: World, span: Span) -> None:
     """A derivative that is 0 only because the definitions are not joined up says nothing."""
-    loss, name = rerun.program.loss, spoken_key(bottom)
+    loss, unmoved = rerun.program.loss, isinstance(top, Ref) and top.key not in rerun.changed
     if isinstance(top, Cost) and top.loss.find(Ref)[0].key not in rerun.changed:
-        raise Undecided(f"as it is defined, the loss does not depend on {name}", span, "undefined")
-    apart = loss and loss not in rerun.program.roles.below([bottom])
-    if isinstance(top, Ref) and top.key not in rerun.changed and apart:
-        raise Undecided(f"as it is defined, nothing depends on {name}", span, "undefined")
+        cause = "the loss does not depend on"
+    elif unmoved and loss and loss not in rerun.program.roles.below([bottom]):
+        cause = "nothing depends on"
+    else:
+        return
+    raise Undecided(f"as it is defined, {cause} {spoken_key(bottom)}", span, "undefined")
 
 
 def _direct(node: Derivative, evaluator: Evaluator) -> Key | None:
@@ -112,11 +114,12 @@ def _oriented(jacobian: Jacobian, node: Derivative, evaluator: Evaluator) -> Val
     gradient = Tensor(
         jacobian.data.reshape(*jacobian.data.shape[:-2], *jacobian.bottom), jacobian.letters
     )
-    if gradient.is_scalar or not node.nabla:
-        return gradient if gradient.is_scalar else in_layout(gradient, evaluator.reading)
-    return (
-        gradient.turned if node.written and evaluator.reading(readings.TURNED_NABLA) else gradient
-    )
+    if gradient.is_scalar:
+        return gradient
+    if not node.nabla:
+        return in_layout(gradient, evaluator.reading)
+    turned = node.written and evaluator.reading(readings.TURNED_NABLA)
+    return gradient.turned if turned else gradient
 
 
 def _by_expression(node: Derivative, evaluator: Evaluator) -> Value:

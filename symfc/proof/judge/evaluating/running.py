@@ -90,7 +90,7 @@ def _stored(value: Tensor, rule: Rule, evaluator: Evaluator) -> Tensor:
 
 
 def give(world: World, given: Rule) -> None:
-    key = world.program.aliases.get(given.left.key, given.left.key)
+    key = world.program.main_key(given.left.key)
     old, evaluator = world.values.get(key), Evaluator(world, None)
     if not isinstance(old, Tensor) or key in world.program.sizes:
         return
