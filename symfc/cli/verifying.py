@@ -63,7 +63,7 @@ def command(
     if out is not None:
         report_format(out)
         require_replaceable(Path(out), force)  # before a class is checked for nothing
-    gc.set_threshold(50_000)  # a check keeps most of what it makes, so collecting frees little
+    gc.set_threshold(500_000)  # a check keeps most of what it makes, so collecting frees little
     report = verify(paths, progress=_with_bar, **options)
     style = None if os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb" else _styled
     for piece in report.json_pieces() if as_json else report.text_pieces(style):

@@ -47,6 +47,7 @@ _OF_FIGURES: Kinds = (*_OF_ARRAYS, terms.signs)  # any other edit could only hol
 _OF_THE_LEFT: Kinds = (names.layers, names.indices, names.symbols)
 _TO_FIT: Kinds = (names.layers, shapes.kinds_of_product)  # with a transpose
 _ONCE_IT_FITS: Kinds = (factors.primes, names.layers, factors.wrong_slopes, factors.lost_slopes)
+_REGROUPING = ("order", "product")  # may mend a misfit from outside it
 _MENDING = (*shapes.CODES, "sum", "layer", "index")
 _SPECIAL = {TARGETS: 1, LOGISTIC: 1}  # the readings under which holds all that holds in general
 
@@ -173,7 +174,7 @@ class _Search:
             if self.judged.bench.work > stop:
                 return
             text = edit.applied(editor.source)
-            if editor is self.editor and edit.code not in shapes.CODES and self._still_misfit(text):
+            if editor is self.editor and edit.code not in _REGROUPING and self._still_misfit(text):
                 continue
             mark = at, "".join(text.split())
             whole = _open_brackets(text) == _open_brackets(editor.source)
@@ -185,9 +186,9 @@ class _Search:
             self.tried.add(mark)
 
     def _still_misfit(self, text: str) -> bool:
-        """Whether two matrices that cannot be multiplied stand in an edited member as they did."""
+        """Whether two operands that do not fit stand in an edited member as they did."""
         fault, (start, end) = self.fault, self.spans[self.claim.at]
-        if not isinstance(fault, Mismatch) or fault.how != "product" or not fault.nodes:
+        if not isinstance(fault, Mismatch) or fault.how == "index" or not fault.nodes:
             return False
         first, last = tree.cover(*fault.nodes)
         pair = f"{self.editor.source} "[first - start : last - start + 1]

@@ -138,7 +138,7 @@ def _serve() -> None:
     """Answer calls until the caller goes away."""
     requests, answers = sys.stdin.buffer, sys.stdout.buffer
     sys.stdout = sys.stderr
-    gc.set_threshold(50_000)  # collect between the tasks, and seldom within one
+    gc.set_threshold(500_000)  # collect between the tasks, and seldom within one
     while True:
         try:
             function, item = pickle.load(requests)

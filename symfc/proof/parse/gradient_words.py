@@ -32,14 +32,14 @@ def with_nablas(tokens: list[Token], operators: frozenset[str]) -> list[Token]:
     for at, token in enumerate(tokens):
         if at <= done:
             continue
-        nabla = token._replace(kind=MARK, text=NABLA)
         if token.text in operators and _has_variable(tokens[at + 1 : at + 4]):
-            spelt_out.append(nabla._replace(text=r"\partial") if token.text == "D" else nabla)
+            sign = r"\partial" if token.text == "D" else NABLA
+            spelt_out.append(token._replace(kind=MARK, text=sign))
         elif token.text == "J" and (jacobian := _jacobian(tokens, at)):
             spelt_out += jacobian
             done = partner(tokens, past_scripts(tokens, at + 1)) or at
         elif token.kind in (NAME, TEXT) and (coded := _AS_IN_CODE.fullmatch(token.text)):
-            spelt_out += [nabla, *_name(coded[1] or coded[2], token)]
+            spelt_out += [token._replace(kind=MARK, text=NABLA), *_name(coded[1] or coded[2], token)]
         else:
             spelt_out.append(token)
     return spelt_out
