@@ -44,11 +44,14 @@ class Sheet:
         line = bisect_right(self._line_starts, position)
         return Place(self.path, self.cell, line, position - self._line_starts[line - 1] + 1)
 
+    def span(self, line: int) -> tuple[int, int]:
+        """Where the text of a line starts and stops."""
+        starts = self._line_starts
+        return starts[line - 1], starts[line] - 1 if line < len(starts) else len(self.text)
+
     def line(self, number: int) -> str:
         """The text of a line, without its end."""
-        starts = self._line_starts
-        end = starts[number] - 1 if number < len(starts) else len(self.text)
-        return self.text[starts[number - 1] : end]
+        return self.text[slice(*self.span(number))]
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,7 +6,7 @@ def _names(text: str) -> frozenset[str]:
 
 
 FUNCTIONS = _names(r"\sigma f g h \phi \psi \Phi F act activation")
-NO_ACTIVATIONS = _names("log exp norm norm1 tr sqrt abs diag")
+NO_ACTIVATIONS = _names("log exp norm norm1 tr sqrt abs diag vec")
 LOSS_KINDS = _names("MSE mse CE BCE NLL")
 LOSSES = LOSS_KINDS | _names(
     r"L J E C \mathcal{L} \mathcal{J} \mathcal{E} \mathcal{C} \ell l loss Loss cost Cost error "
@@ -17,7 +17,7 @@ WEIGHTS = SURE_WEIGHTS | _names("V v U u")  # which may as well be a layer's val
 BIASES = _names(r"b B c bias")
 SCALES = _names(r"\gamma \beta")  # of a normalisation
 PARAMETERS = SURE_WEIGHTS | BIASES | SCALES
-INPUTS = _names("x X i I input Input in")
+INPUTS = _names("x X i I input Input in In")
 TARGETS = _names(
     r"y Y t T d target Target label ideal desired expected observed Observed \hat{y} \hat{Y} "
     r"\bar{y} \tilde{y}"
@@ -34,6 +34,7 @@ CONSTANTS = _names(
 GAINS = _names(r"\alpha \lambda \rho \tau \kappa")
 CONSTANTS_OF_A_LAYER = _names(r"\eta \lambda \epsilon n N p")
 BATCH_SIZES = _names("m N n M B P batchsize")
+WIDTHS = _names("n N s d")
 LAST_LAYERS = ("L", "n_l", "n_L", "N", "n", "K", "M", "m", "H", "D")
 VARIABLES = _names("x z")  # of an activation's formula, where the one slips in for the other
 INDICES = _names("i j k")

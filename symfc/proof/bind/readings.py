@@ -8,7 +8,8 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import Any, NamedTuple, TypeVar
 
-from symfc.proof.wording import spoken
+from symfc.proof.bind.terms import Key
+from symfc.proof.wording import spoken, spoken_key
 
 Made = TypeVar("Made")
 
@@ -79,6 +80,17 @@ def per_example(name: str) -> Question:
     )
 
 
+@cache
+def as_loss(name: str) -> Question:
+    """Whether a name that nothing defines is the loss, though its letter is a layer's."""
+    return _yes_or_no(f"loss {name}", "", f"{spoken(name)} is the loss", 0.5)
+
+
+@cache
+def unpenalised(loss: Key) -> Question:
+    return _yes_or_no(f"fit {loss}", "", f"{spoken_key(loss)} is the loss without its penalty", 0.3)
+
+
 MIXED, DENOMINATOR, NUMERATOR, TURNED = "mixed", "denominator", "numerator", "turned"
 LAYOUT = Question(
     "layout",
@@ -93,6 +105,8 @@ TURNED_NABLA = _yes_or_no("turned ∇", "", "∇ has the transposed shape of its
 SHAPE_CONVENTION = _yes_or_no(
     "shape convention", "", "a result for a parameter or the input may be given in its shape", 1.5
 )
+COLUMN_ERRORS = _yes_or_no("column errors", "", "δ is a column, though a layer is a row", 1.4)
+KRONECKER = _yes_or_no("kronecker", "", "⊗ is the Kronecker product", 0.3)
 ROW_SLOPES = _yes_or_no("row slopes", "", "beside a row, σ′(z) is a row too", 1.5)
 DIAGONAL = _yes_or_no("diagonal", "", "in a matrix product, σ′(z) is the diagonal Jacobian", 0.2)
 DIFFERENTIAL = _yes_or_no(

@@ -186,9 +186,9 @@ class _Search:
             self.tried.add(mark)
 
     def _still_misfit(self, text: str) -> bool:
-        """Whether two operands that do not fit stand in an edited member as they did."""
+        """Whether two matrices that cannot be multiplied stand in an edited member as they did."""
         fault, (start, end) = self.fault, self.spans[self.claim.at]
-        if not isinstance(fault, Mismatch) or fault.how == "index" or not fault.nodes:
+        if not isinstance(fault, Mismatch) or fault.how != "product" or not fault.nodes:
             return False
         first, last = tree.cover(*fault.nodes)
         pair = f"{self.editor.source} "[first - start : last - start + 1]

@@ -36,7 +36,7 @@ def judge(sides: Sides, linker: Linker, bench: Bench) -> Outcome:
     kind, left = sides.claim.kind, sides.left
     if kind != Kind.TOTAL and _is_in_figures(sides):
         return _worked(sides)
-    if _is_adaptive(sides.claim.right):
+    if _is_adaptive(sides):
         raise Undecided("an update that rescales each entry of the gradient is not checked")
     step = _step_of(sides)
     if _turns_momentum(sides):
@@ -192,9 +192,11 @@ def _value(step: Node, sides: Sides, evaluator: Evaluator) -> Tensor:
     return evaluator.tensor(rewrite(step, shaped))
 
 
-def _is_adaptive(step: Node) -> bool:
-    """Whether a step takes the root or the sign of more than a constant."""
-    calls = (call for call in step.find(Call) if call.name in ("sqrt", "sign"))
+def _is_adaptive(sides: Sides) -> bool:
+    """Whether a step takes the root of more than a constant, or a sign that no |·| explains."""
+    kinked = any(call.name in ("abs", "norm1") for call in sides.program.calls())
+    rescaling = ("sqrt",) if kinked else ("sqrt", "sign")
+    calls = (call for call in sides.claim.right.find(Call) if call.name in rescaling)
     learnt = customs.CONSTANTS | customs.PARAMETERS | {"t"}
     return any(ref.base not in learnt for call in calls for ref in call.find(Ref))
 

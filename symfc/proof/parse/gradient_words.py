@@ -39,7 +39,10 @@ def with_nablas(tokens: list[Token], operators: frozenset[str]) -> list[Token]:
             spelt_out += jacobian
             done = partner(tokens, past_scripts(tokens, at + 1)) or at
         elif token.kind in (NAME, TEXT) and (coded := _AS_IN_CODE.fullmatch(token.text)):
-            spelt_out += [token._replace(kind=MARK, text=NABLA), *_name(coded[1] or coded[2], token)]
+            spelt_out += [
+                token._replace(kind=MARK, text=NABLA),
+                *_name(coded[1] or coded[2], token),
+            ]
         else:
             spelt_out.append(token)
     return spelt_out

@@ -176,7 +176,7 @@ FUNCTIONS = _all_mean(
 ) | {
     name: name
     for name in "exp sqrt sin cos cosh sinh sech abs elu gelu softplus softmax diag "  # noqa: SIM905
-    "prod outer divide erf transpose rowsum colsum".split()
+    "vec prod outer divide erf transpose rowsum colsum".split()
 }
 ABROAD = _all_mean(tanh="th tgh", sinh="sh senh", cosh="ch")  # as commands or operators alone
 NOT_ENTRYWISE = frozenset(  # those that take several arguments, or that stand for a formula
@@ -189,7 +189,7 @@ WORDS = frozenset(
     "lr mse ce bce nll argmax argmin true false dim shape".split()
 )
 # The letters whose usual part bears on how their neighbours are parsed.
-ACTIVATIONS = ("f", "g", r"\sigma", r"\phi")
+ACTIVATIONS = ("f", "g", r"\sigma", r"\phi", r"\psi")
 LOSSES = ("C", "E", "J", "L", r"\mathcal{L}", r"\ell")
 PARAMETERS = ("w", "W", "b", r"\theta", r"\Theta", r"\omega")
 AGES = ("new", "old")  # in a bracket, they label the name before it

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from symfc.proof.parse import spelling
-from symfc.proof.parse.cursor import past_scripts
+from symfc.proof.parse.cursor import past_scripts, spelt
 from symfc.proof.parse.tokens import BEGIN, LETTERS, MARK, NAME, NUMBER, TEXT, Token
 
 _OPENING = {"", "{", "&", ",", r"\\", r"\quad", r"\partial", r"\Delta"}
@@ -16,27 +16,34 @@ _BEFORE_OPERAND = _ARITHMETIC | {"=", ":=", "{", "∈", r"\partial", r"\nabla"}
 _AFTER_OPERAND = (_ARITHMETIC - {"-"}) | spelling.RELATIONS | {*")]},.&", r"\\", r"\quad"}
 _CAMEL_CASE = re.compile(r"[A-Za-z][a-z]{2,}(?:[A-Z][a-z]{2,})+")
 _SPOKEN = re.compile(r"(?=.*[aeiou])[a-z]{3,4}")
+_ENTRY = re.compile(r"\[[ijk]\]")
 _SHORT_PHRASE = re.compile(r"\s*[^\W\d_]+(?: [^\W\d_]+){0,2}\s*")
 
 
 def words_of(formulas: Iterable[list[Token]]) -> frozenset[str]:
     """The runs that stand alone before an equals sign, or after a ∂ and are no product.
 
-    So is one that can be spoken, in letters that are no names on their own.
+    So is one whose gradient has a d before it, and one in letters that are no names on their own.
     """
-    defined, differentiated, letters, runs = set(), set(), set(), set()
+    defined, differentiated, marked, letters, runs = set(), set(), set(), set(), set()
     for tokens in formulas:
         for at, (token, scripted) in enumerate(in_scripts(tokens)):
             if token.text in _SIGMAS and _is_bare_square(tokens[at + 1 : at + 4]):
                 defined.add(r"\Sigma")  # it is short for the sum below a softmax
             named = token.kind in (LETTERS, TEXT) or token.text in _BIG_LETTERS
-            if not named or scripted or _is_gradient_name(token.text):
+            if not named or scripted:
                 continue
             before = tokens[at - 1] if at else _NOTHING
-            if token.kind == LETTERS and _SPOKEN.fullmatch(token.text):
+            if token.text[0] == "d" and (before.text == "/" or _is_left_side(tokens, at)):
+                marked.add(token.text[1:])
+            if _is_gradient_name(token.text):
+                continue
+            if token.kind == LETTERS:
                 runs.add(token.text)
             if len(token.text) == 1:
                 letters.add(token.text)
+            elif token.text.islower() and _ENTRY.fullmatch(spelt(tokens[at + 1 : at + 4])):
+                defined.add(token.text)  # an array, as in code
             elif before.text in _OPENING or before.kind in (TEXT, BEGIN):
                 after = _following(tokens, at).text
                 if after in ("=", ":="):
@@ -44,8 +51,15 @@ def words_of(formulas: Iterable[list[Token]]) -> frozenset[str]:
                 elif before.text == r"\partial" and after in ("", "}"):
                     differentiated.add(token.text)
     products = {run for run in differentiated if not run.islower() and set(run) <= letters}
-    foreign = {run for run in runs if len(set(run) - letters) > 2 and not _has_function(run)}
-    return frozenset(defined | foreign | differentiated - products)
+    alone = letters - {"e"} | {run for run in marked if len(run) == 1}
+    unknown = (run for run in runs if len(set(run) - alone) > 2 and not _has_function(run))
+    foreign = {run for run in unknown if _SPOKEN.fullmatch(run) or run[1:].islower()}
+    return frozenset(defined | foreign | marked & runs - letters | differentiated - products)
+
+
+def _is_left_side(tokens: list[Token], at: int) -> bool:
+    opens = not at or tokens[at - 1].text in _OPENING or tokens[at - 1].kind in (TEXT, BEGIN)
+    return opens and _following(tokens, at).text in ("=", ":=")
 
 
 def _is_bare_square(after: list[Token]) -> bool:

@@ -11,10 +11,8 @@ from symfc.proof.read.escapes import without_entities
 from symfc.proof.read.regions import RELATION, Region
 from symfc.proof.read.traced import Traced
 
-_COMMANDS = (
-    "alpha|beta|gamma|delta|epsilon|eta|theta|lambda|mu|sigma|phi|Delta|Theta|nabla|partial"
-    "|odot|exp|log|ln|tanh|sum"
-)
+_GREEK = "alpha|beta|gamma|delta|epsilon|eta|theta|lambda|mu|sigma|phi|Delta|Theta"
+_COMMANDS = f"{_GREEK}|nabla|partial|odot|exp|log|ln|tanh|sum"
 _FUNCTIONS = {"diag", "softmax", "sigmoid", "relu", "max", "net", "sqrt", *_COMMANDS.split("|")}
 _SCRIPT_OF_PROSE = "\u0400-\u1cff\u3001-\ud7af"
 _TOKEN = re.compile(rf"[{_SCRIPT_OF_PROSE}：；]+|[^\s{_SCRIPT_OF_PROSE}：；]+")
@@ -32,6 +30,9 @@ _HAS_TEX = re.compile(r"\\[A-Za-z]{2}|\$")
 _SURELY_MATH = re.compile(r"[\^α-ωΔΘΣ∂∇∑⊙ᵀ′𝐀-𝟋]|<su[bp]>")
 _NOT_AN_EQUATION = re.compile(r'\A[=\s-]*\Z|==|=>|"')
 _DECORATION = re.compile(r"\A(?:\*\*?|__)|\*\*?(?=[.,]?\Z)")
+_CONDITION = re.compile(r"\([a-z] ?(?:≠|!=|=) ?[a-z]\)")
+_BEFORE_CONDITION = re.compile(rf"(?<! ) {{3,}}+(?={_CONDITION.pattern})")
+_COMPARISON = re.compile(r"\A \S+ (?:[<>]=?|[≤≥]) .* else ")
 _ONE_LETTER_WORDS = ("a", "e", "i", "o", "u", "y")
 _WIDE_GAP = 3
 _LOOK_AHEAD = 80
@@ -43,12 +44,14 @@ _SPELLINGS = {
     r"\*\*": "^",
     r"<-(?= )": r"\leftarrow",
     r"\.T\b": "^T",
+    r"(?<![\w.])(?=sum\([^=]{1,200}, *axis *=)": "np.",
 }
 _SCRIPT = re.compile(
     r"([\^_])(\((?:[^()]|\([^()]{0,80}\)){0,80}\)|\[[^\[\]]{0,80}\]|[-−]\w{1,20})"
     r"|_[A-Za-z0-9]{2,20}|\^\d{2,20}"
 )
-_COMMAND = re.compile(rf"(?<![A-Za-z.\\])(?:{_COMMANDS})(?![A-Za-z])")
+_COMMAND = re.compile(rf"(?:(?<![A-Za-z.\\])|(?<=\bd))(?:{_COMMANDS})(?![A-Za-z])")
+_NUMBERED = re.compile(rf"(\\(?:{_GREEK})|[α-ωΔΘ])([0-9]+)(?![.,][0-9])")
 
 
 def names_in(text: str) -> frozenset[str]:
@@ -109,7 +112,7 @@ def _tied(left: re.Match[str], right: re.Match[str], names: frozenset[str]) -> b
     if left[0][-1] in _OPERATORS or right[0][0] in _OPERATORS:
         return not left[0].endswith("**") or left[0] == "**"
     if right.start() - left.end() >= _WIDE_GAP:
-        return False
+        return bool(_CONDITION.match(right.string, right.start()))
     return not _is_word(left[0], names) and not _is_word(right[0], names)
 
 
@@ -125,6 +128,8 @@ def _doubt(run: list[re.Match[str]], following: str, names: frozenset[str]) -> s
     last, after = run[-1][0], _NEXT_WORD.fullmatch(following)
     if not after or last[-1] in ",.:;":
         return None
+    if _COMPARISON.search(after[2]):
+        return "a condition in words follows it; write the formula with cases"
     if last in _ONE_LETTER_WORDS and len(run) > 1 and run[-2][0][-1] not in _OPERATORS:
         unclear = last
     elif RELATION.search(after[2]) or any(_is_word(each, names) for each in after[2].split()):
@@ -135,8 +140,9 @@ def _doubt(run: list[re.Match[str]], following: str, names: frozenset[str]) -> s
 
 
 def _as_latex(math: Traced) -> Traced:
-    math = without_entities(math).sub(_DECORATION, "")
+    math = without_entities(math).sub(_DECORATION, "").sub(_BEFORE_CONDITION, r"\quad ")
     for typed, latex in _SPELLINGS.items():
         math = math.sub(re.compile(typed), latex)
     math = math.sub(_SCRIPT, lambda found: f"{found[0][0]}{{{found[0][1:]}}}")
-    return math.sub(_COMMAND, lambda found: "\\" + found[0])
+    math = math.sub(_COMMAND, lambda found: "\\" + found[0])
+    return math.sub(_NUMBERED, lambda found: f"{found[1]}_{{{found[2]}}}")

@@ -7,6 +7,7 @@ from symfc.proof.read.gaps import with_gaps
 from symfc.proof.read.macros import Macros, unmarked
 from symfc.proof.read.regions import RELATION
 from symfc.proof.read.spelling import spelt
+from symfc.proof.read.tables import with_table_values
 from symfc.proof.read.traced import Traced
 from symfc.proof.source import Formula, Sheet, Source
 
@@ -80,4 +81,4 @@ class Collection:
             notes.append(r"this file has TeX but no math delimiters such as $…$, $$…$$ or \[…\]")
         elif not self.formulas:
             notes.append(r"no formulas found: write them between $…$, $$…$$ or \[…\], not as code")
-        return Source(self.path, tuple(self.formulas), tuple(notes))
+        return Source(self.path, tuple(with_table_values(self.formulas)), tuple(notes))

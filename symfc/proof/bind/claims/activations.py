@@ -29,6 +29,8 @@ def applied(linked: Call, program: Program, chosen: Readings) -> Node:
     optional = with_option(linked, stage, program)
     if optional is not linked or (linked.name, len(linked.tags)) in _calls(program):
         return optional
+    if linked.name == r"\sigma" and not linked.primes and chosen[readings.LOGISTIC]:
+        return linked
     if stage is None and linked.primes and chosen[readings.HIDDEN_SLOPE]:
         stage = 1
     for unit in program.roles.units:

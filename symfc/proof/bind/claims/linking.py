@@ -116,7 +116,8 @@ class Linker:
         if share := stand_ins.share(node, program):
             return share
         if self._is_loss_name(node):
-            return self.cost(node.example, node.name)
+            fit = stand_ins.without_penalty(node, program, self.chosen)
+            return fit or self.cost(node.example, node.name)
         linked = self.link(node)
         whole = isinstance(linked, Ref) and linked.key == program.loss and not node.example
         return Cost(linked, node.name, span=node.span) if whole else linked
@@ -131,17 +132,10 @@ class Linker:
         partial = len(ref.name.split()) > 1 and any(
             base(k) == ref.base and k != self.program.loss for k in self.program.rules
         )
-        return (
-            not partial
-            and not ref.indices
-            and (
-                ref.base in customs.LOSSES
-                or (
-                    not ref.tags
-                    and ref.base not in customs.OUTPUTS - {"f", "F"} | set(customs.PREACTIVATIONS)
-                )
-            )
-        )
+        if partial or ref.indices or ref.base in customs.LOSSES:
+            return not partial and not ref.indices
+        of_layer = ref.base in customs.OUTPUTS - {"f", "F"} | set(customs.PREACTIVATIONS)
+        return not ref.tags and (not of_layer or self.chosen[readings.as_loss(ref.name)])
 
     def _is_total_of_shares(self, ref: Ref) -> bool:
         """Whether a bare L is the page's L_CE, although its one definition is an example's Lᵢ."""
@@ -165,9 +159,12 @@ class Linker:
     @property
     def _is_change_of_loss(self) -> bool:
         """In dL = gᵀ dz, a d can only be a differential."""
-        left, right = self.claim.left, self.claim.right
-        of_loss = isinstance(left, Marked) and getattr(left.operand, "base", "") in customs.LOSSES
-        return of_loss and any(each.mark == "d" for each in right.find(Marked))
+        roles = self.program.roles
+        match self.claim.left:
+            case Marked(_, Ref() as name) if name.base in customs.LOSSES:
+                marks = {each.mark for each in self.claim.right.find(Marked)}
+                return "d" in marks and not roles.feeds_output(name.key)
+        return False
 
     def marked(self, node: Marked) -> Node:
         operand = node.operand

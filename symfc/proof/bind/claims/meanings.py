@@ -16,6 +16,7 @@ from symfc.proof.bind.terms import (
     Marked,
     Power,
     Ref,
+    Transpose,
     ref_to,
 )
 from symfc.proof.limits import Undecided
@@ -49,7 +50,10 @@ def gradient(ref: Ref, linker: "Linker") -> Node:
     stacked = (
         customs.is_capital(ref.name) and not ref.example and bottom.key in linker.program.varying
     )
-    derivative = Derivative(linker.cost(), replace(bottom, stacked=stacked), nabla=False)
+    derivative: Node = Derivative(linker.cost(), replace(bottom, stacked=stacked), nabla=False)
+    rows = not (linker.program.columns or linker.program.batched or ref.indices)
+    if rows and ref.base in customs.ERRORS and linker.chosen[readings.COLUMN_ERRORS]:
+        derivative = Transpose(derivative)
     whole = tree.Fraction(derivative, tree.Number("2")) if abs(sign) == HALF else derivative
     return whole if sign > 0 else Negative(whole)
 
@@ -148,7 +152,8 @@ def _at_layer(ref: Ref, units: list[Unit], linker: "Linker") -> list[Unit]:
         return []
     lettered = any(symbol.startswith(LEVEL) for symbol in linker.values) and ref.indices
     shift = 0 if lettered else linker.chosen[_SHIFT]
-    number, first = ref.key[1][0] - shift, linker.program.depth.first
+    numbered = (u.output[1][0] - u.stage for u in units if len(u.output[1]) == 1)
+    number, first = ref.key[1][0] - shift, next(numbered, linker.program.depth.first)
     tagged = [unit for unit in units if (number,) in (unit.output[1], unit.sum[1])]
     alike = len({unit.sum[1] for unit in units}) == 1
     counted = [u for u in units if u.stage + first == number and (alike or not u.sum[1])]

@@ -2,11 +2,12 @@
 
 from dataclasses import replace
 
-from symfc.proof.bind import customs
+from symfc.proof.bind import customs, readings
 from symfc.proof.bind.forward.program import Program
 from symfc.proof.bind.forward.roles import Unit
+from symfc.proof.bind.readings import Readings
 from symfc.proof.bind.terms import CLASS, Call, Key, Ref, Select, Sum, ref_to, rewrite
-from symfc.proof.parse.tree import Fraction, Node, Number, factors_of, unsigned
+from symfc.proof.parse.tree import Add, Fraction, Node, Number, factors_of, terms_of, unsigned
 
 
 def size(ref: Ref, program: Program) -> Node | None:
@@ -16,7 +17,7 @@ def size(ref: Ref, program: Program) -> Node | None:
         return None
     if ref.name in customs.BATCH_SIZES and not ref.tags and (roles.weights or program.varying):
         return Call("batch size", (), span=ref.span)
-    if ref.base in ("n", "N", "s", "d") and ref.tags and not program.batched:
+    if ref.base in customs.WIDTHS and ref.tags and not program.batched:
         widths = (max(program.shapes[u.sum]) for u in roles.units if u.sum[1] == ref.key[1])
         return next((Number(str(width)) for width in widths), None)
     return None
@@ -60,6 +61,16 @@ def share(ref: Ref, program: Program) -> Node | None:
         return None
     of_units = all(letter in each.indices for each in total.find(Ref)) and not program.batched
     return rewrite(body, lambda node: total.body if node == total else node) if of_units else None
+
+
+def without_penalty(ref: Ref, program: Program, chosen: Readings) -> Node | None:
+    """Beside a J that has a penalty, a J₀ with no formula may be the rest of it."""
+    if program.loss not in program.rules or ref.key == program.loss or ref.example:
+        return None
+    terms = terms_of(program.rules[program.loss].body)
+    fit = tuple(t for t in terms if any(each.key in program.varying for each in t.find(Ref)))
+    penalised = fit and len(fit) < len(terms) and program.rules[program.loss].source
+    return Add(fit) if penalised and chosen[readings.unpenalised(ref.key)] else None
 
 
 def is_valued_output(ref: Ref, program: Program) -> bool:

@@ -36,7 +36,9 @@ def build(survey: Survey, outline: Outline, chosen: Readings) -> Program:
     rules = tidying.with_one_input(unroll(patterns, depth))
     rules = tidying.with_twins(tidying.with_named_sums(rules))
     aliases = tidying.take_aliases(rules)
-    program = Program(Roles(rules, survey.tops, survey.bottoms), depth, levels, aliases)
+    program = Program(
+        Roles(rules, survey.tops, survey.bottoms, survey.arrays), depth, levels, aliases
+    )
     mends = (
         penalties.over_all_weights,
         penalties.with_any_loss,
@@ -76,7 +78,7 @@ def complete(
     program.functions = _functions(survey, depth)
     for mend in (*mends, completion.apply_options, completion.add_loss):
         if mend(program, survey, outline):
-            program.roles = Roles(program.rules, survey.tops, program.roles.bottoms)
+            program.roles = Roles(program.rules, survey.tops, program.roles.bottoms, survey.arrays)
     program.givens = [
         Rule(left, given.body, given)
         for given in survey.scope.givens

@@ -61,6 +61,8 @@ def _is_batched(program: Program, survey: Survey, chosen: Readings) -> bool:
         return False
     if any(ref.indices for ref in uses):
         return any(len(ref.indices) == 2 for ref in uses)
+    if any(len(ref.indices) == 2 for ref in survey.refs if ref.key == uses[0].key):
+        return True
     if customs.is_capital(uses[0].name):
         biases = [key for key in roles.leaves if base(key) in customs.BIASES]
         small_bias = not any(customs.is_capital(key[0]) for key in biases)
@@ -77,22 +79,26 @@ def _is_batched(program: Program, survey: Survey, chosen: Readings) -> bool:
     if any(len(ref.indices) == 2 and ref.key == roles.output for ref in refs):
         return True
     widths = {ref.name for ref in refs}  # a 1/n of the loss may count its outputs
-    summed = any(_sums_examples(claim, widths) for claim in survey.scope.claims)
+    summed = any(_sums_examples(claim, widths, program) for claim in survey.scope.claims)
     shown = (node for body in bodies for node in body.walk() if shows_batch(node))
     of_one = summed and roles.targets and all(getattr(n, "axis", 0) is None for n in shown)
     return summed and not (of_one and chosen[readings.UNBATCHED])
 
 
 def _only_loss_divides(program: Program, survey: Survey) -> bool:
-    """Whether all that shows a batch is the n of (1/n) Σᵢ (Yᵢ − Tᵢ)², which may count outputs."""
+    """Whether all that shows a batch is the n of (1/n) ‖Y − T‖², which may count outputs."""
     shown = [node for node in survey.nodes if shows_batch(node)]
     indexed = any(ref.indices for ref in survey.refs if ref.key == program.roles.output)
-    return indexed and all(isinstance(node, tree.Fraction | tree.Product) for node in shown)
+    normed = any(call.name == "norm" for call in program.calls())
+    return (indexed or normed) and all(
+        isinstance(node, tree.Fraction | tree.Product) for node in shown
+    )
 
 
-def _sums_examples(claim: Claim, widths: set[str]) -> bool:
+def _sums_examples(claim: Claim, widths: set[str], program: Program) -> bool:
     """Whether a claim divides by the batch size, or sums something up for a parameter."""
-    learnt = any(ref.base in customs.PARAMETERS for ref in claim.left.find(Ref))
+    names = (ref for ref in claim.left.find(Ref) if ref.key not in program.rules)
+    learnt = any(ref.base in customs.PARAMETERS for ref in names)
     if learnt and isinstance(claim.right, Sum) and isinstance(claim.right.body, Select):
         return True
     for node in filter(shows_batch, claim.right.walk()):

@@ -29,9 +29,14 @@ def base(key: Key) -> str:
 
 
 class Roles:
-    """`tops` and `bottoms` are the names that are differentiated, and differentiated by."""
+    """`tops` and `bottoms` are the names that are differentiated, and differentiated by.
 
-    def __init__(self, rules: dict[Key, Rule], tops: list[str], bottoms: set[str]) -> None:
+    `arrays` are those that the page shows to be more than one number.
+    """
+
+    def __init__(
+        self, rules: dict[Key, Rule], tops: list[str], bottoms: set[str], arrays: set[str]
+    ) -> None:
         self.rules, self.tops, self.bottoms = rules, tops, bottoms
         self.needs = {
             key: list(dict.fromkeys(r.key for r in rule.body.find(Ref)))
@@ -46,6 +51,7 @@ class Roles:
         nodes = [node for rule in rules.values() for node in rule.body.walk()]
         self._sizes = {key for n in nodes for key in (*telltales.sizes(n), *telltales.scales(n))}
         self._gains = {key for node in nodes for key in telltales.gains(node)} - set(rules)
+        self._gains |= self._plain_factors(nodes, bottoms | arrays)
         self._arrays = {n.key for n in nodes if isinstance(n, Ref) and (n.indices or n.bold)}
         self._arrays |= {
             r.key for n in nodes if isinstance(n, Transpose) and isinstance(r := n.operand, Ref)
@@ -72,6 +78,15 @@ class Roles:
                 )
                 self.needs[key] = []
 
+    def _plain_factors(self, nodes: list[Node], telling: set[str]) -> set[Key]:
+        """The small letters that only ever scale a result, where the page varies other names."""
+        if not any(name in self.bottoms for name, _ in self.leaves):
+            return set()
+        scaling = Counter(key for node in nodes for key in telltales.scaling(node, self.rules))
+        uses = Counter(node.key for node in nodes if isinstance(node, Ref))
+        plain = (key for key in scaling if scaling[key] == uses[key] and key not in self.rules)
+        return {key for key in plain if telling.isdisjoint((key[0], customs.twin(key[0])))}
+
     def is_constant(self, key: Key) -> bool:
         """Whether a leaf is a number that is not learnt, such as λ or m."""
         if key in self._arrays:
@@ -88,7 +103,16 @@ class Roles:
         return key in self._gains or self.is_constant(key)
 
     def _is_loss_name(self, key: Key) -> bool:
-        return key[0] not in self.bottoms and (base(key) in customs.LOSSES or key[0] in self.tops)
+        """By its letter or its derivatives; on a page that writes only dW, by its form."""
+        body = self.rules[key].body
+        formed = not self.tops and telltales.is_total(body) and self._compared(body)
+        named = base(key) in customs.LOSSES or key[0] in self.tops or formed
+        return bool(named) and key[0] not in self.bottoms
+
+    def _compared(self, body: Node) -> set[Key]:
+        """The leaves that a formula holds against a computed value."""
+        found = {key for node in body.walk() for key in telltales.compared(node, self.rules)}
+        return found - self.rules.keys()
 
     def _targets(self) -> list[Key]:
         free = [
@@ -105,18 +129,27 @@ class Roles:
         elsewhere = {
             k for key in self.rules if not self._is_loss_name(key) for k in self.needs[key]
         }
+        scored = [key for key in free if key not in elsewhere and not self.is_number(key)]
+        compared = {key for rule in self.rules.values() for key in self._compared(rule.body)}
+        found += [key for key in scored if key in compared and key not in found]
         others = customs.WEIGHTS | customs.INPUTS | customs.LOSSES
-        scored = (key for key in free if key not in elsewhere and base(key) not in others)
-        return found or [key for key in scored if not self.is_number(key)]
+        return found or [key for key in scored if base(key) not in others]
 
     def _weigh(self, key: Key) -> None:
         body = self.rules[key].body
-        sides = (1, 0) if telltales.repeats_row(body) else (0, 1)
+        sides = (1, 0) if telltales.repeats_row(body) or self._weighs_rows else (0, 1)
         weighted = [self._take(pair, sides) for pair in self._pairs(body)]
         below = max((self.stages.get(k, 0) for k in self.needs[key]), default=0)
         self.stages[key] = below + any(weighted)
         if any(weighted):
             self._sums.append(key)
+
+    @cached_property
+    def _weighs_rows(self) -> bool:
+        """Whether the later layers have their weights on the right, so that the first has too."""
+        pairs = (pair for rule in self.rules.values() for pair in self._pairs(rule.body))
+        computed = {tuple(getattr(f, "key", None) in self.rules for f in pair) for pair in pairs}
+        return (True, False) in computed and (False, True) not in computed
 
     def _pairs(self, body: Node) -> Iterator[list[Node]]:
         """The two factors of each product that may be a weight times what it weighs."""
@@ -131,7 +164,7 @@ class Roles:
             paired = len(factors) == 2 and factors[0] != factors[1]
             names = [f for f in factors if isinstance(f, Ref) and f.base in customs.WEIGHTS]
             entrywise = entrywise or ("*" in node.signs and not names)
-            chain = len(factors) > 2 and all(isinstance(f, Ref) and not f.letters for f in factors)
+            chain = len(factors) > 2 and all(isinstance(f, Ref) and not f.indices for f in factors)
             if chain and not entrywise:  # W₂ W₁ x
                 weighed = max((factors[-1], factors[0]), key=self._input_score)
                 names = [f for f in factors if isinstance(f, Ref) and f is not weighed]
@@ -157,6 +190,8 @@ class Roles:
         side = min(sides, key=lambda at: (not free[at], self._input_score(pair[at])))
         weight, other = keys[side], keys[1 - side]
         assert weight
+        if weight in self.inputs:  # an autoencoder's target
+            return False
         if (
             other in self.rules
             and base(weight) in customs.INPUTS
@@ -169,7 +204,7 @@ class Roles:
             self.inputs.append(other)
         return True
 
-    def _input_score(self, factor: Node) -> int:
+    def _input_score(self, factor: Node) -> float:
         if not isinstance(factor, Ref):
             return 0
         layered = self._leaves_named[factor.name] > 1
@@ -180,6 +215,7 @@ class Roles:
             + 2 * (factor.base in ("u", "v") and len(factor.indices) == 1)
             + 2 * bool(factor.example)
             - 2 * len(factor.indices)
+            - (factor.name in self.bottoms) / 2
             - layered
         )
 
@@ -195,6 +231,10 @@ class Roles:
             if not found.isdisjoint(self.needs[key]):
                 found.add(key)
         return found
+
+    def feeds_output(self, key: Key) -> bool:
+        """Whether a layer's output is computed from a quantity, which is then no loss."""
+        return bool(self.units) and self.output in self.below([key])
 
     @cached_property
     def _scoring(self) -> set[Key]:
@@ -235,6 +275,7 @@ class Roles:
     def loss(self) -> Key | None:
         """A number that nothing else is made of; of several, the most differentiated."""
         scores = [k for k in self.order if k in self._scoring or self._is_opaque(k)]
+        scores = [key for key in scores if key == self.output or not self.feeds_output(key)]
         named = self.below([key for key in scores if self._is_loss_name(key)])
         if not named and not self.tops:  # only dW and updates speak of it
             named = {key for key in scores if telltales.is_total(self.rules[key].body)}
@@ -244,8 +285,9 @@ class Roles:
         reached = self.below([self.output] if self.output else [])
 
         def rank(key: Key) -> tuple[int, ...]:
-            residual, count = telltales.is_difference(self.rules[key].body), self.tops.count(key[0])
-            return count > 0, key in reached, count, not residual, self.position(key)
+            body, count = self.rules[key].body, self.tops.count(key[0])
+            form = telltales.scores(body) - telltales.is_difference(body)
+            return count > 0, key in reached, count, form, self.position(key)
 
         return max(reversed(roots), key=rank, default=None)
 

@@ -282,7 +282,8 @@ class Shapes:
         small = not customs.is_capital(ref.name) and not ref.tags
         dot = small and dotted and not turned
         others = [key for key in self.roles.weights if key != ref.key]
-        alone = all(customs.is_capital(key[0]) for key in others) and self._ends_in_a_number
+        capitals = [key for key in others if customs.is_capital(key[0])]
+        alone = bool(capitals) or (not others and self._ends_in_a_number)
         units = ONE if dot or not self.vectors or (small and turned and left and alone) else Dim()
         needed = (units, shape[0]) if left else (shape[1], units)
         turned = turned or (dot and left)

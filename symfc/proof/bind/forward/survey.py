@@ -64,6 +64,14 @@ class Survey:
         return names - ((customs.LOSSES | set(self.tops) - under) - passed_on)
 
     @cached_property
+    def arrays(self) -> set[str]:
+        """The names that are somewhere transposed, set in bold, indexed or joined by a ⊙."""
+        turned = [node.operand for node in self._all_nodes if isinstance(node, terms.Transpose)]
+        joined = [each.factors[-1] for each in self.entrywise if "⊙" in each.signs[-1]]
+        marked = [n for n in self._all_nodes if isinstance(n, Ref) and (n.bold or n.indices)]
+        return {node.name for node in (*turned, *joined, *marked) if isinstance(node, Ref)}
+
+    @cached_property
     def dotted(self) -> list[Node]:
         """The products with dots among their factors."""
         return [n for n in self.nodes if isinstance(n, tree.Product) and tree.Dots() in n.factors]

@@ -1,5 +1,6 @@
 """What the form of one definition shows of the names in it."""
 
+from collections.abc import Container
 from itertools import pairwise
 from math import prod
 
@@ -8,6 +9,8 @@ from symfc.proof.bind.terms import Call, Key, Power, Ref, Spread, Sum, Transpose
 from symfc.proof.parse import tree
 from symfc.proof.parse.tree import Node
 
+_NO_GAINS = (customs.INPUTS | customs.TARGETS | customs.WEIGHTS) - {r"\omega"}
+_NO_MATRICES = customs.CONSTANTS | customs.LOSSES
 _SURE_LOSSES = customs.LOSSES - {"C", "l"}
 
 
@@ -49,6 +52,31 @@ def gains(node: Node) -> list[Key]:
     return [first.key] if normed or weighs_loss or first.base in customs.GAINS else []
 
 
+def scaling(node: Node, computed: Container[Key]) -> list[Key]:
+    """The small letters that stand before a computed value or a total: the ω of sin(ω u)."""
+    if not isinstance(node, tree.Product) or set(node.signs) - {"", "/"}:
+        return []
+    *before, last = (f for f in node.factors if f.has(Ref) or f is node.factors[-1])
+    result = is_total(last) or any(ref.key in computed for ref in last.find(Ref))
+    names = (f.top if isinstance(f, tree.Fraction) else f for f in before)
+    small = (n for n in names if isinstance(n, Ref) and not customs.is_capital(n.name))
+    scales = result and getattr(last, "name", "") != "log"
+    return [ref.key for ref in small if scales and ref.base not in _NO_GAINS]
+
+
+def compared(node: Node, computed: Container[Key]) -> list[Key]:
+    """What is held against a computed value, as a target is: the r of p − r and of r log p."""
+    match node:
+        case tree.Add((first, tree.Negative(second))):
+            pairs = [(first, second), (second, first)]
+        case tree.Product((*_, first, Call("log", (second,)))):
+            pairs = [(bare(first), second)]
+        case _:
+            return []
+    results = (one for one, other in pairs if isinstance(other, Ref) and other.key in computed)
+    return [one.key for one in results if isinstance(one, Ref)]
+
+
 def weightiness(ref: Ref) -> int:
     """A W before any other capital, and that before a small u or v."""
     capital = customs.is_capital(ref.name) and ref.base not in customs.INPUTS
@@ -57,10 +85,11 @@ def weightiness(ref: Ref) -> int:
 
 
 def weighed(node: Node) -> list[Key]:
-    """The p of W p, which is no constant whatever its letter."""
+    """The p of W p, which is no constant whatever its letter: a number would come first."""
     match node:
-        case tree.Product((Ref(indices=()) as first, Ref("p" | "q") as second), ("" | "·",)):
-            return [second.key] if first.base == "W" else []
+        case tree.Product((Ref(indices=()) as first, Ref() as second), ("" | "·",)):
+            matrix = customs.is_capital(first.name) and first.base not in _NO_MATRICES
+            return [second.key] if matrix and second.name in ("p", "q", "m", "n", "k") else []
     return []
 
 
@@ -70,12 +99,14 @@ def repeats_row(body: Node) -> bool:
 
 
 def is_total(body: Node) -> bool:
-    return body.has(Sum) or any(call.name == "norm" for call in body.find(Call))
+    return body.has(Sum) or any(call.name in ("norm", "norm1") for call in body.find(Call))
 
 
 def scores(body: Node) -> bool:
-    """Whether a formula with no target in it has the form of a loss: a total, or −log p."""
-    return is_total(body) or any(call.name == "log" for call in body.find(Call))
+    """Whether a formula with no target has the form of a loss: a total, −log p or a square."""
+    lasts = (tree.factors_of(term)[-1] for term in tree.terms_of(body))
+    squared = all(getattr(last, "exponent", None) == tree.Number("2") for last in lasts)
+    return squared or is_total(body) or any(call.name == "log" for call in body.find(Call))
 
 
 def sign_of(node: Node) -> int:

@@ -29,7 +29,7 @@ def with_one_input(rules: dict[Key, Rule]) -> dict[Key, Rule]:
     for product in (each for rule in rules.values() for each in rule.body.find(tree.Product)):
         match sorted(map(bare, product.factors), key=_is_weight):
             case [Ref() as entering, Ref() as weight] if _is_weight(weight) and weight.tags:
-                weighed[weight.key] |= {entering.key} - rules.keys()
+                weighed[weight.key] |= {entering.key} - {weight.key, *rules}
     for pair in (sorted(keys, key=lambda key: key[1]) for keys in weighed.values()):
         if len(pair) == 2 and pair[0] in (("x", ()), ("X", ())) and pair[1][1]:
             rename_all(rules, {pair[1]: pair[0]})
@@ -115,6 +115,9 @@ def with_twins(rules: dict[Key, Rule]) -> dict[Key, Rule]:
         family = [k for k in rules if k[0] in (key[0], twin[0]) and k[1] and not key[1]]
         if (
             twin in used
+            and not any(
+                {key, twin} <= {r.key for r in rule.body.find(Ref)} for rule in rules.values()
+            )
             and base(key) in ("x", "y", "t")
             and twin[0] in customs.TARGETS | {"X"}
             or twin in rules

@@ -5,9 +5,10 @@ from typing import TYPE_CHECKING
 
 from symfc.proof.bind import customs, terms
 from symfc.proof.bind.members import ellipses, sums
-from symfc.proof.bind.names.applying import is_of_input
 from symfc.proof.bind.names.naming import sort_scripts
 from symfc.proof.bind.names.usage import (
+    Split,
+    letters_below,
     split_call,
     split_symbol,
     sum_letters,
@@ -39,18 +40,19 @@ def joined(resolver: "Resolver", first: Node, second: Node) -> Node | None:
         return call(resolver, first, (second,))
     if named and mark and words.takes_bare_argument(mark[0].name, named[0].name):
         return call(resolver, first, (second,))
-    if (
-        mark
-        and mark[0].name == r"\Delta"
-        and named
-        and named[0].name in ("w", "W")
-        and not words.is_defined(r"\Delta")
-    ):
-        first = replace(mark[0], span=first.span)  # Δₚw, the change for one example
+    if mark and named and _is_change_for_one_example(mark, named, resolver):
+        first = replace(mark[0], span=first.span)
     marked = named[0].name if named else "" if isinstance(second, tree.Applied) else None
     if isinstance(first, Symbol) and marked is not None and words.prefixes(first.name, marked):
         return _marked("Δ" if first.name == r"\Delta" else "d", resolver.resolve(second), first)
     return None
+
+
+def _is_change_for_one_example(mark: Split, named: Split, resolver: "Resolver") -> bool:
+    """Whether two factors are Δₚwⱼᵢ. In Δₖwⱼₖ, the Δ is the error of a unit."""
+    of_weight = mark[0].name == r"\Delta" and named[0].name in ("w", "W")
+    apart = of_weight and set(letters_below(mark[1])).isdisjoint(letters_below(named[1]))
+    return apart and not resolver.words.is_defined(r"\Delta")
 
 
 def _applied(resolver: "Resolver", head: Node, bracket: Group) -> Node | None:
@@ -81,21 +83,34 @@ def _applied(resolver: "Resolver", head: Node, bracket: Group) -> Node | None:
         return None
     if head == Symbol("d") and not (words.is_defined("d") or words.is_habitual(bracket)):
         return Marked("d", resolver.resolve(bracket))
-    if [script.content for script in named[1]] == [Symbol(PRIME)] and (
-        slope := _slope(resolver, *named, bracket)
-    ):
+    primed = any(script.content == Symbol(PRIME) for script in named[1])
+    if primed and (slope := _slope(resolver, *named, bracket)):
         return slope
-    sloped = base in customs.FUNCTIONS and any(s.content == Symbol(PRIME) for s in named[1])
-    if sloped or words.is_function(base, any(script.position == "_" for script in named[1])):
+    if error := _with_index(head, bracket, resolver):
+        return error
+    if (primed and base in customs.FUNCTIONS) or words.is_function(
+        base, any(script.position == "_" for script in named[1])
+    ):
         return call(resolver, head, bracket.items)
     lists = len(bracket.items) > 1 or not bracket.items[0].has(tree.Add)
     if (
         words.is_habitual(bracket)
         or (words.takes_arguments(base) and lists)
-        or is_of_input(base, bracket)
+        or words.is_of_input(base, bracket)
     ):
         return _with_arguments(resolver, head, bracket)
     return None
+
+
+def _with_index(head: Node, bracket: Group, resolver: "Resolver") -> Node | None:
+    """The error δ(k), where the bracket holds the index of a unit."""
+    letter, words = tree.head_of(bracket.items[0]), resolver.words
+    if tree.head_of(head) not in customs.ERRORS or bracket.items != (Symbol(letter),):
+        return None
+    if letter not in words.letters.indices or words.is_habitual(bracket):
+        return None
+    error = resolver.resolve(head)
+    return error.having(indices=(letter,)) if isinstance(error, Ref) and not error.indices else None
 
 
 def _is_activation(node: Node, resolver: "Resolver") -> bool:
@@ -103,12 +118,14 @@ def _is_activation(node: Node, resolver: "Resolver") -> bool:
 
 
 def _slope(
-    resolver: "Resolver", symbol: Symbol, prime: tuple[Script, ...], bracket: Group
+    resolver: "Resolver", symbol: Symbol, scripts: tuple[Script, ...], bracket: Group
 ) -> Node | None:
-    """Σ′(z) is σ′(z) on a diagonal, and the C′(a) of a loss is its gradient in a."""
-    if symbol.name == r"\Sigma":
-        return Call("diag", (call(resolver, Scripted(Symbol(r"\sigma"), prime), bracket.items),))
-    of_one_name = len(bracket.items) == 1 and split_symbol(bracket.items[0])
+    """Σ′(z) and Ḟ(z) are σ′(z) and f′(z) on a diagonal; the C′(a) of a loss is its gradient."""
+    words, small = resolver.words, symbol.name.lower()
+    spare = words.is_activation(small) and not words.is_activation(symbol.name)
+    if spare or symbol.name == r"\Sigma":
+        return Call("diag", (call(resolver, Scripted(Symbol(small), scripts), bracket.items),))
+    of_one_name = len(scripts) == len(bracket.items) == 1 and split_symbol(bracket.items[0])
     if symbol.name in customs.LOSSES and of_one_name and not resolver.words.is_applied(symbol.name):
         return tree.Derivative(resolver.resolve(symbol), resolver.resolve(bracket), nabla=True)
     return None

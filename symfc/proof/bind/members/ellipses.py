@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from symfc.proof.bind.terms import Grid, Identity, Ref, rewrite, same_index
+from symfc.proof.bind.terms import Call, Grid, Identity, Ref, free_letters, rewrite, same_index
 from symfc.proof.limits import Undecided
 from symfc.proof.parse import tree
 from symfc.proof.parse.tree import Dots, Group, Node, Span
@@ -36,8 +36,11 @@ def matrix(cells: list[list[Node]], span: Span) -> Node:
     )
     if body is None:
         raise Undecided("the entries of this matrix show no pattern for its dots to continue", span)
-    if isinstance(body, tree.Cases) and body.values == (tree.Number("1"), tree.Number("0")):
-        return Identity(span=span)
+    match body:
+        case tree.Cases((tree.Number("1"), tree.Number("0"))):
+            return Identity(span=span)
+        case tree.Cases((on, tree.Number("0"))) if ROW in free_letters(on):
+            return Call("diag", (Grid(ROW, None, on, span=span),), span=span)
     return Grid(
         ROW if ROW in letters else None, COLUMN if COLUMN in letters else None, body, span=span
     )

@@ -1,7 +1,7 @@
 """The learning rate among the factors of an update."""
 
 from symfc.proof.bind import customs
-from symfc.proof.bind.terms import Ref
+from symfc.proof.bind.terms import Reduce, Ref
 from symfc.proof.parse import tree
 from symfc.proof.parse.tree import Node
 
@@ -13,10 +13,12 @@ def step_factors(update: Node) -> tuple[Node, ...]:
 
 def own_rates(update: Node) -> set[str]:
     """The plain names that open a step with no customary rate in it: the u of w − u δ x."""
-    if has_rate(update):
+    if has_rate(tree.terms_of(update)[-1]):
         return set()
-    found = set()
-    for factor in step_factors(update)[:-1]:
+    found, factors = set(), step_factors(update)
+    if isinstance(factors[-1], Reduce):  # u δ 1 is read as a sum of u δ
+        factors = (*factors[:-1], *tree.factors_of(factors[-1].operand))
+    for factor in factors[:-1]:
         name = factor.top if isinstance(factor, tree.Fraction) else factor
         if not isinstance(name, Ref) or name.tags or name.letters:
             break

@@ -13,7 +13,7 @@ from symfc.proof.bind.names.usage import (
     LETTER,
     NUMBER,
     items_of,
-    letters_of,
+    letters_below,
 )
 from symfc.proof.bind.names.vocabulary import Vocabulary
 from symfc.proof.bind.terms import Call, Marked, Power, Ref, Transpose
@@ -67,6 +67,8 @@ class Resolver:
                 return self.symbol(node, (), node)
             case Scripted(Symbol() as symbol, scripts):
                 return self.symbol(symbol, scripts, node)
+            case Scripted(Group("[") as vector, scripts) if _is_from_one(scripts):
+                return terms.Block(self.resolve(vector), 0, (1, None))
             case Scripted(base, scripts):
                 return self.scripted(self.resolve(base), scripts, node)
             case Group():
@@ -133,7 +135,7 @@ class Resolver:
     def _kronecker_pair(self, naming: Naming, scripts: tuple[Script, ...]) -> list[str | int]:
         """The two indices of a Kronecker δ. Beside an error δ₁, the first has become a tag."""
         tags = [tag.symbol for tag in naming.tags]
-        letters: list = _letters_below(scripts)
+        letters: list = letters_below(scripts)
         if naming.example and len(letters) == 2 and not naming.tags:  # it may compare examples
             return [*letters] if self.words.is_kronecker(naming.base, letters) else []
         pair = [*tags, *naming.indices]
@@ -153,16 +155,17 @@ class Resolver:
         first = items_of(scripts[0])[0]
         example = first.bracket and first.kind == LETTER
         own = first.kind == NUMBER or example or self.words.letters.is_layer(first)
-        return first.text != TRANSPOSE and not (
-            own and any(u.defined for u in self.words.uses["e"])
-        )
+        uses = self.words.uses["e"]
+        turned = self.words.transposes(scripts[0], None) and any(u.forward for u in uses)
+        named = turned or (own and any(use.defined for use in uses))
+        return first.text not in (TRANSPOSE, PRIME) and not named
 
     def ones(self, scripts: tuple[Script, ...]) -> Node:
         """A vector of ones, or the indicator of a condition below it."""
         for script in scripts:
             if script.content.has(tree.Relation):
                 return self.resolve(script.content)
-        letters = _letters_below(scripts)
+        letters = letters_below(scripts)
         if len(letters) == 1 and letters[0] in self.words.letters.classes:
             return Ref("e", indices=(terms.CLASS,), span=scripts[0].span)  # the one-hot target
         if len(letters) == 2 and self.words.letters.indices.issuperset(letters):
@@ -281,9 +284,10 @@ def _are_partials(first: Node, second: Node) -> bool:
     return both and first != second and first.children()[0] == second.children()[0]
 
 
-def _letters_below(scripts: tuple[Script, ...]) -> list[str]:
-    below = (item for script in scripts if script.position == "_" for item in items_of(script))
-    return [letter for item in below for letter in letters_of(item)]
+def _is_from_one(scripts: tuple[Script, ...]) -> bool:
+    """Whether [v]₁ᵈ names the entries from 1 to a width, and so leaves out the bias's entry 0."""
+    limits = {script.position: script.content for script in scripts}
+    return limits.get("_") == ONE and tree.head_of(limits.get("^", ONE)) in customs.WIDTHS
 
 
 def _entries(node: Node, indices: tuple[str | int, ...]) -> Node:

@@ -60,7 +60,8 @@ def _at_argument(top: Node, bottom: Node) -> Node | None:
 def primed(node: Node, script: Script, resolver: "Resolver") -> Node:
     """(…)′ is a transpose, or the derivative in its one variable or in that of the left side."""
     variables, varied = set(node.find(Ref)), resolver.varied
-    if (len(variables) > 1 or node.has(terms.Spread)) and resolver.words.primes_transpose:
+    is_array = len(variables) > 1 or node.has(terms.Spread) or getattr(node, "name", "") == "vec"
+    if is_array and resolver.words.primes_transpose:
         return Transpose(node, span=node.span)
     if len(variables) == 1 and not node.has(terms.Sum):
         return tree.Derivative(node, variables.pop())

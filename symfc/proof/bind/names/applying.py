@@ -104,6 +104,13 @@ class Applying(Concordance):
             or (base in customs.FUNCTIONS and self.is_network(base))
         )
 
+    def is_of_input(self, base: str, bracket: Group) -> bool:
+        """Whether a bracket after a target or a layer's values only names the input: y(x)."""
+        computed = any(u.defined and u.forward and u.subscripts for u in self.uses[base])
+        value = computed or base in customs.TARGETS | customs.OUTPUTS
+        first, *rest = bracket.items
+        return value and not rest and (_is_whole_input(first) or (base, first) == _OF_LOGITS)
+
     @remembered
     def arity_matters(self, base: str) -> bool:
         """J(W, b; x, y) and J(W, b) may be two quantities."""
@@ -153,8 +160,8 @@ class Applying(Concordance):
             use.base for use in self.equations[left.equation] if not use.bracket or use.subscripts
         }
         others -= {found[0].name for found in parameters if found}
-        of_layer = not self.letters.layers["^"].isdisjoint(left.subscripts)  # g_L(z)
-        others -= {left.base} & customs.FUNCTIONS if of_layer else set()
+        labelled = self.letters.indices.isdisjoint(left.subscripts)  # g_L(z) and f_act(x)
+        others -= {left.base} & customs.FUNCTIONS if labelled else set()
         others -= customs.CONSTANTS | self.letters.indices | {"e", "d", "a", "c", r"\beta"}
         free = {name for name in customs.VARIABLES if not self.is_defined(name)}
         others -= free if left.base == r"\sigma" else set()
@@ -185,13 +192,6 @@ def named_function(node: tree.Node) -> str | None:
     word = node.name.lower() if isinstance(node, tree.Symbol) else ""
     name = "identity" if word in ("identity", "id", "linear") else spelling.FUNCTIONS.get(word, "")
     return name if name.replace("_", "-") in (*ACTIVATIONS, SOFTMAX) else None
-
-
-def is_of_input(base: str, bracket: Group) -> bool:
-    """Whether a bracket after a target or an activation only names the input: y(x), aᴸ(x)."""
-    value = base in customs.TARGETS | customs.OUTPUTS
-    first, *rest = bracket.items
-    return value and not rest and (_is_whole_input(first) or (base, first) == _OF_LOGITS)
 
 
 def _is_whole_input(node: tree.Node) -> bool:

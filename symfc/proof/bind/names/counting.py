@@ -20,7 +20,9 @@ class Counting(Concordance):
                 found |= set(use.subscripts) - free
         if base in customs.LOSSES and not any(u.defined and u.subscripts for u in self.uses[base]):
             found = {c for use in self.uses[base] for c in use.subscripts if c.islower()}
-        is_loss = base in customs.LOSSES and not any(map(_has_two_indices, self.uses[base]))
+        uses = self.uses[base]
+        entering = any(u.forward and not u.alone for u in uses) and not any(u.defined for u in uses)
+        is_loss = base in customs.LOSSES and not entering and not any(map(_has_two_indices, uses))
         return frozenset(found & self.letters.indices if is_loss else ())
 
     @remembered

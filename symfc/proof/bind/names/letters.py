@@ -132,8 +132,15 @@ class Letters:
                 found |= {c for c in use.subscripts if c.islower() and not use.bracket}
         counting = {(u.equation, u.base) for u in self._uses if u.dotted and u.texts("_", NUMBER)}
         found |= {c for u in self._uses if (u.equation, u.base) in counting for c in u.subscripts}
+        found |= self._for_numbers()
         times = self.times - self.summed
         return _spread(found, self._company) - self.layers["_"] - times - self.strays
+
+    def _for_numbers(self) -> set[str]:
+        """The n of a formula for uₙ, where the page goes on to speak of u₁ and u₂."""
+        numbered = {use.base for use in self._uses if use.texts("_", NUMBER)}
+        lefts = (u for u in self._uses if u.defined and u.forward and u.base in numbered)
+        return {c for u in lefts if len(u.items) == 1 for c in u.texts("_", LETTER)} & {*"mnpq"}
 
     def _repeated(self) -> set[str]:
         """Where nothing is summed or transposed, the letters that a weight shares with others."""

@@ -67,7 +67,7 @@ def reference(naming: Naming, symbol: Symbol, words: Vocabulary, span: Span) -> 
         base = base if own and words.is_defined(customs.twin(base)) else customs.twin(base)
     if words.is_total(base) and not indices and not (naming.example or naming.tags or labels):
         labels.append(TOTAL)
-    name = " ".join([base, *labels])
+    name = " ".join(sorted([base, *labels], key=lambda word: word != r"\delta"))  # as in h_delta
     scripts = tuple(naming.tags), tuple(indices), naming.example
     return Ref(name, *scripts, renewed=naming.renewed, bold=symbol.bold, span=span)
 

@@ -38,6 +38,8 @@ class Numbering(Concordance):
             return max(map(self._places, self.uses[base]), default=1)
         if self._is_made_of_entries(base):
             return 0
+        if self._is_made_of_named_units(base):
+            return 1
         if telling := self._is_named_unit(base) or self._has_no_entries(base):
             return self._leading_numbers(telling)
         return self._numbered(base)
@@ -150,12 +152,14 @@ class Numbering(Concordance):
             return min(filter(None, map(self._leading_numbers, self.uses[base])), default=lettered)
         if not forward and self.is_matrix(base) and base not in customs.WEIGHTS:
             return self._numbered(customs.twin(base)) if self._is_numbered_whole(base) else 0
-        if not forward and (self.is_matrix(base) or _is_layered(first)):
+        raised = any(self.numbered_above(base, number) for number in first.texts("^", NUMBER))
+        if not forward and (self.is_matrix(base) or _is_layered(first) or raised):
             return 0
         if self._is_summed_in_its_layer(base, first) or self._is_beside_entry(first):
             return 0
         whole = bool(forward) and not _is_scripted(forward[0])
-        if first.dotted or (
+        displayed = first.defined and customs.is_capital(base)  # D₂ = [d₁ ⋯; ⋮ ⋱]
+        if (first.dotted and not displayed) or (
             whole and not self._is_numbered_layer(first) and not self._is_next_layer(first)
         ):
             return 0  # z = W x + b may also be a sketch, and z₁ = W₁ x + b₁ the network
@@ -187,6 +191,16 @@ class Numbering(Concordance):
         pairs = ((left, use) for left in numbered for use in self.equations[left.equation][1:])
         alike = {use.base for left, use in pairs if use.items == left.items} - {base}
         return any(map(self._is_sum_of_entries, alike))  # h₃ = f(s₃)
+
+    def _is_made_of_named_units(self, base: str) -> bool:
+        """Whether aⱼ = f(sⱼ) speaks of an s₁ and an s₂ that each have a formula of their own."""
+        lefts = (u for u in self.uses[base] if u.defined and u.forward and len(u.subscripts) == 1)
+        pairs = ((left, use) for left in lefts for use in self.equations[left.equation][1:])
+        sources = {use.base for left, use in pairs if use.subscripts == left.subscripts} - {base}
+        sources -= {use.base for use in self.every if use.summed and use.subscripts}
+        own = [[u for u in self.uses[name] if u.defined and u.forward] for name in sources]
+        written = (uses for uses in own if uses and all(u.texts("_", NUMBER) for u in uses))
+        return any(uses[0].equation not in self.valued for uses in written)
 
     def _is_sum_of_entries(self, base: str) -> bool:
         lefts = (u for u in self.uses[base] if u.defined and u.forward and u.subscripts)

@@ -69,6 +69,7 @@ class Renewing(Concordance):
             left.base
             for left, *others in lefts
             if left.defined and left.forward and others and left.base not in customs.PARAMETERS
+            if not (others[0].base == left.base and set(others[0].items) < set(left.items))
         }
 
     @remembered

@@ -11,6 +11,7 @@ from symfc.proof.parse.equations import EQUALS, Equation
 from symfc.proof.parse.spelling import PRIME, TRANSPOSE
 from symfc.proof.parse.tree import Group, Node, Number, Script, Scripted, Symbol
 
+Split = tuple[Symbol, tuple[Script, ...]]  # a symbol and its scripts
 NUMBER, LETTER, RUN, SIGN, EXPONENT = "number", "letter", "run", "sign", "exponent"
 _PRIME = Symbol(PRIME)
 _LABELS = ("in", "out", "net")  # before an index, they are no indices themselves
@@ -129,7 +130,12 @@ def _are_letters(parts: tuple[Node, ...]) -> bool:
     return plain and parts[-1].span[1] - parts[0].span[0] == len(parts)
 
 
-def split_symbol(node: Node) -> tuple[Symbol, tuple[Script, ...]] | None:
+def letters_below(scripts: tuple[Script, ...]) -> list[str]:
+    below = (item for script in scripts if script.position == "_" for item in items_of(script))
+    return [letter for item in below for letter in letters_of(item)]
+
+
+def split_symbol(node: Node) -> Split | None:
     """The symbol and its scripts, if the node is just that."""
     if isinstance(node, Symbol):
         return node, ()
@@ -213,7 +219,8 @@ def uses_of(equation: Equation, number: int) -> Iterator[Use]:
             follows = after if isinstance(after, Group) and after.bracket in ("(", "[") else None
             items = tuple(item for script in found[1] for item in items_of(script))
             name, alone = found[0].name, role in ("left", "right")
-            if name == "e" and role != "left" and [s.position for s in found[1]] == ["^"]:
+            raised = [(s.position, s.content == _PRIME) for s in found[1]] == [("^", False)]
+            if name == "e" and role != "left" and raised:
                 yield from visit(found[1][0].content, "", summed, None)
                 return
             defined, under = role == "left", role == "∂"

@@ -32,12 +32,18 @@ def names_in(chains: list[list[Node]]) -> set[Family]:
         n for chain in chains for m in chain for n in m.walk() if isinstance(n, Derivative | Marked)
     ]
     taken = {ref.name for node in varied for ref in node.find(Ref)}
-    taken |= {ref.name for ref in refs if ref.renewed or ref.base in ("b", "bias")}
+    named = {chain[0] for chain in chains if single(chain[1])}
+    biases = (ref for ref in refs if ref.base in ("b", "bias"))
+    taken |= {ref.name for ref in biases} - {getattr(each, "name", "") for each in named}
+    taken |= {ref.name for ref in refs if ref.renewed}
     plain: set[Family] = set()  # met in a formula that holds no gradient
+    forward = (chain for chain in chains if not any(holds_gradient(m, names) for m in chain[:2]))
+    passed_on = {ref.family for chain in forward for ref in chain[1].find(Ref)}
     for left, right, *_ in chains:
         pairs = [(left, right), (right, left)] if single(left) else [(left, right)]
         for name, formula in pairs:
-            new = isinstance(name, Ref) and name.name not in taken and name.family not in plain
+            met = plain & passed_on if name is left and single(formula) else plain
+            new = isinstance(name, Ref) and name.name not in taken and name.family not in met
             customary = name is right and getattr(name, "base", "") in _OF_THE_FORWARD_PASS
             if (
                 new

@@ -87,7 +87,7 @@ class UsualNetwork:
             activation = activation_at(number, self.definitions, placing, bool(outline.output))
             rules |= {rule.left.key: rule for rule in layer_rules(number, layer, activation, plan)}
         varied = survey.bottoms | {name for role, name in NAMES.items() if role != Role.TARGET}
-        program = Program(Roles(rules, survey.tops, varied), depth, placing, aliases)
+        program = Program(Roles(rules, survey.tops, varied, survey.arrays), depth, placing, aliases)
         program.assumptions.append(_ASSUMPTION[bool(self.premises)])
         program.open_output = leaves_output_open(self.definitions, placing)
         building.complete(program, survey, outline, [penalties.with_any_loss])

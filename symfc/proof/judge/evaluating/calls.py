@@ -18,6 +18,7 @@ from symfc.proof.judge.evaluating.tensors import (
     diagonal_matrix,
     entrywise,
     number,
+    stacked_columns,
 )
 from symfc.proof.limits import MAX_PRIMES, Undecided
 from symfc.proof.parse import spelling
@@ -159,5 +160,6 @@ _OF_A_WHOLE = {
     "norm1": lambda v: _total(v, functions.known("abs")(v.data)),
     "tr": lambda v: _total(v, _square(v) * np.eye(v.shape[0])),
     "diag": _diag,
+    "vec": stacked_columns,
     "batch mean": batch_mean,
 }

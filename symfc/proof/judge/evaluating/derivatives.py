@@ -1,5 +1,6 @@
 """∂A/∂B, taken on the forward program itself: nudge each entry of B by a complex step and rerun."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -11,7 +12,7 @@ from symfc.proof.judge.evaluating import calls, running
 from symfc.proof.judge.evaluating.evaluator import Evaluator, evaluate
 from symfc.proof.judge.evaluating.functions import NUDGE
 from symfc.proof.judge.evaluating.jacobians import Jacobian, Value, in_layout
-from symfc.proof.judge.evaluating.tensors import Tensor, aligned, number
+from symfc.proof.judge.evaluating.tensors import Tensor, aligned, number, stacked_columns
 from symfc.proof.judge.evaluating.world import World
 from symfc.proof.limits import Undecided
 from symfc.proof.parse import tree
@@ -47,17 +48,26 @@ def _worked_out(node: Derivative, evaluator: Evaluator) -> Value:
         whole = node.having(bottom=node.bottom.operand, nabla=True, written=False)
         block = evaluator.tensor(node.bottom.having(operand=whole))
         return block if node.nabla else in_layout(block, evaluator.reading)
-    if not isinstance(node.bottom, Ref):
-        return _by_expression(node, evaluator)
+    match node.bottom:
+        case Ref():
+            return _by_name(node, node.bottom, lambda numbers: numbers, evaluator)
+        case Call("vec", (Ref() as matrix,)):
+            return _by_name(node.having(bottom=matrix), matrix, stacked_columns, evaluator)
+    return _by_expression(node, evaluator)
+
+
+def _by_name(
+    node: Derivative, varied: Ref, arranged: Callable[[Tensor], Tensor], evaluator: Evaluator
+) -> Value:
     if node.top.has(Derivative) or evaluator.world.changed:
         raise Undecided("second derivatives are not checked", node.span)
-    bottom = evaluator.whole(node.bottom.key)
-    rerun = running.nudged(evaluator.world, node.bottom.key, bottom, _direct(node, evaluator))
+    bottom = evaluator.whole(varied.key)
+    rerun = running.nudged(evaluator.world, varied.key, bottom, _direct(node, evaluator))
     top = evaluator.within(rerun).tensor(node.top)
-    _require_dependence(node.top, node.bottom.key, rerun, node.span)
+    _require_dependence(node.top, varied.key, rerun, node.span)
     if np.abs(np.imag(top.data)).max() > _LARGEST_SLOPE * NUDGE:  # the log or root of a negative
         raise Undecided("its value is not a finite number", code="not-finite")
-    numbers = evaluator.select(running.entry_numbers(bottom), node.bottom)
+    numbers = arranged(evaluator.select(running.entry_numbers(bottom), varied))
     if isinstance(node.top, Cost):
         top = _of_the_batch(top, node, evaluator)
     return _oriented(_gathered(top, numbers), node, evaluator)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import singledispatch
+from typing import Any
 
 from symfc.proof.bind import readings
 from symfc.proof.bind.claims.linking import FREE
@@ -43,7 +44,7 @@ class Evaluator:
         other.applying = self.applying
         return other
 
-    def reading(self, question: Question) -> object:
+    def reading(self, question: Question) -> Any:
         return question.answers[0].value if self.chosen is None else self.chosen[question]
 
     @property

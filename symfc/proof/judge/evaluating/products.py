@@ -7,14 +7,17 @@ from typing import NamedTuple
 import numpy as np
 
 from symfc.proof.bind import readings
+from symfc.proof.bind.readings import Answer, Question
 from symfc.proof.bind.terms import Call, Ref, Transpose, matrix_signs
 from symfc.proof.judge.evaluating import jacobians
 from symfc.proof.judge.evaluating.evaluator import Evaluator, evaluate
 from symfc.proof.judge.evaluating.jacobians import Jacobian, Value
 from symfc.proof.judge.evaluating.tensors import (
+    IDENTITY,
     Mismatch,
     Tensor,
     diagonal_matrix,
+    kronecker_product,
     matrix_product,
     scaled,
 )
@@ -159,6 +162,9 @@ def _times(left: Factor, sign: str, right: Factor, evaluator: Evaluator) -> Fact
 
 
 def _multiplied(left: Factor, sign: str, right: Factor, evaluator: Evaluator) -> Value:
+    if sign == "⊗" and evaluator.reading(readings.KRONECKER):
+        first, second = evaluator.matrix(left.value), evaluator.matrix(right.value)
+        return kronecker_product(_sized(first, second, evaluator), _sized(second, first, evaluator))
     if sign == "/":
         divisor = _entries(right, evaluator)
         right, sign = Factor(right.node, divisor.holding(1 / divisor.data)), "⊙"
@@ -183,6 +189,15 @@ def _multiplied(left: Factor, sign: str, right: Factor, evaluator: Evaluator) ->
         second = second.turned
     value = evaluator.combine(np.multiply, left.node, right.node, first, second)
     return value if sign != ":" else Tensor(value.data.sum((-1, -2), keepdims=True), value.letters)
+
+
+def _sized(value: Tensor, other: Tensor, evaluator: Evaluator) -> Tensor:
+    """The I of xᵀ ⊗ I has any of the network's sizes."""
+    if value.kind != IDENTITY:
+        return value
+    sizes = sorted({size for shape in evaluator.world.program.shapes.values() for size in shape})
+    question = Question(("identity beside", other.shape), tuple(map(Answer, sizes[::-1] or [1])))
+    return Tensor(value.data * np.eye(evaluator.reading(question)), value.letters)
 
 
 def _follows_row(first: Tensor, slope: Factor, evaluator: Evaluator) -> bool:

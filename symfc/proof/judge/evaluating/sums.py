@@ -7,7 +7,7 @@ from symfc.proof.bind.forward.program import Program
 from symfc.proof.bind.terms import EXAMPLE
 from symfc.proof.judge.evaluating.evaluator import Evaluator, evaluate
 from symfc.proof.judge.evaluating.jacobians import Value
-from symfc.proof.judge.evaluating.tensors import Tensor
+from symfc.proof.judge.evaluating.tensors import SPREAD, Tensor
 from symfc.proof.parse.tree import Derivative, Node
 
 
@@ -60,7 +60,10 @@ def _unlettered_sum(value: Tensor, evaluator: Evaluator) -> Tensor:
 
 @evaluate.register
 def _reduce(node: terms.Reduce, evaluator: Evaluator) -> Value:
+    """What was read as the sum X 1 is the vector μ 1, if X proves to be a number."""
     value = evaluator.tensor(node.operand)
+    if value.is_scalar and node.axis == 1:
+        return Tensor(value.data, value.letters, SPREAD)
     axes = (-2, -1) if node.axis is None else (node.axis - 2,)
     total = (np.mean if node.mean else np.sum)(value.data, axis=axes, keepdims=True)
     return Tensor(total, value.letters)

@@ -194,6 +194,19 @@ def diagonal_matrix(vector: Tensor) -> Tensor:
     return Tensor(column.data * np.eye(column.shape[0]), vector.letters)
 
 
+def stacked_columns(matrix: Tensor) -> Tensor:
+    """vec(A)"""
+    return matrix.holding(matrix.turned.data.reshape(*matrix.data.shape[:-2], -1, 1))
+
+
+def kronecker_product(first: Tensor, second: Tensor) -> Tensor:
+    (left, right), letters = aligned(first, second)
+    if left.size * right.size > MAX_ENTRIES:
+        raise Undecided("its Kronecker product is too large to be checked", code="limit")
+    blocks = left[..., :, None, :, None] * right[..., None, :, None, :]
+    return Tensor(blocks.reshape(*blocks.shape[:-4], first.shape[0] * second.shape[0], -1), letters)
+
+
 def without_examples(value: Tensor) -> Tensor:
     """A value that has one example, as if it had none."""
     return (

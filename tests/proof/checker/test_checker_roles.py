@@ -1,0 +1,135 @@
+"""Names of the author's own choosing get their parts from the formulas, not from their letters."""
+
+import pytest
+
+from tests.proof.checker.judging import assert_told_apart, filled
+
+PAGES = {
+    "a factor that only scales a layer is a number": (
+        r"""$$u = A p + c, \quad s = \sin(\omega u), \quad E = \|B s - t\|^2$$
+$$D(E; u) = GAP \cos(\omega u) \odot D(E; s), \quad D(E; A) = D(E; u) p^T$$""",
+        r"\omega",
+        "",
+    ),
+    "so is a numbered weight of a penalty": (
+        r"""$$O = X B, \quad C = \frac12 \|O - T\|^2 + \frac{\kappa_2}{2} \|B\|^2$$
+$$\nabla_B C = X^T (O - T) + GAP B$$""",
+        r"\kappa_2",
+        r"2 \kappa_2",
+    ),
+    "two heads have a target each": (
+        r"""$$v = \tanh(G m), \quad p = P v, \quad o = Q v, \quad q = softmax(o)$$
+$$K = \frac12 \|p - r\|^2 - \gamma \sum_i t_i \ln q_i$$
+$$D(K; P) = (p - r) v^T, \quad D(K; o) = GAP (q - t)$$""",
+        r"\gamma",
+        "",
+    ),
+    "a target that has the letter of a loss": (
+        r"""$$s_c = \sum_d A_{dc} f_d, \quad q_c = \exp(s_c) / \sum_e \exp(s_e)$$
+$$S = -\sum_c \ell_c \ln q_c, \quad D(S; s_c) = q_c GAP \ell_c$$""",
+        "-",
+        "+",
+    ),
+    "a bias whose capital is the weights": (
+        r"""$$j = T o + t, \quad f = \tanh(j), \quad U = \frac12 \|f - g\|^2$$
+$$\nabla_t U = (f - g) \odot (1 GAP f^2)$$""",
+        "-",
+        "+",
+    ),
+    "small transposed weights beside capital ones are a vector": (
+        r"""$$k = \tanh(F m), \quad s = v^T k, \quad R = \max(0, 1 - \tau s) + \|v\|^2$$
+$$\nabla_k R = GAP D(R; s) v$$""",
+        "",
+        "-",
+    ),
+    "the later layers show on which side the weights stand": (
+        r"""$$R = \tanh(E P), \quad O = R Q, \quad K = \frac1{2n} \|O - C\|^2$$
+$$D(K; O) = \frac1n (O - C), \quad D(K; Q) = GAP D(K; O)$$""",
+        "R^T",
+        "R",
+    ),
+    "a loss with no formula may have a layer's letter": (
+        r"""$$s = U v, \quad o = \tanh(s), \quad r = V o$$
+$$\nabla_V H = (\nabla_r H) o^T, \quad \nabla_o H = GAP \nabla_r H$$""",
+        "V^T",
+        "V",
+    ),
+    "a gradient that gets its meaning after its formula": (
+        r"""$$s = U v, \quad L = \frac12 \|s - k\|^2, \quad err = GAP$$
+$$err = D(L; s), \quad D(L; U) = err \, v^T$$""",
+        "s - k",
+        "k - s",
+    ),
+    "a gradient that is called b": (
+        r"""$$s_j = \sum_i T_{ji} p_i, \quad E = \frac12 \sum_j (s_j - t_j)^2$$
+$$b_j = D(E; s_j)$$ $$b_j = s_j GAP t_j$$""",
+        "-",
+        "+",
+    ),
+    "an input that is called e, and transposed by a t": (
+        r"$$n = P e, \quad C = \frac12 \|n - d\|^2, \quad D(C; P) = (GAP) e^t$$",
+        "n - d",
+        "d - n",
+    ),
+    "the logistic function as the slope of another activation": (
+        r"""$$p = K x, \quad r = softplus(p), \quad S = k^T r$$
+$$\nabla_p S = \sigma(GAP) \odot k, \quad \nabla_x S = K^T (\sigma(p) \odot k)$$""",
+        "p",
+        "r",
+    ),
+    "a rate under any name, beside a penalty's": (
+        r"""$$O = V G, \quad Q = \frac12 \|O - T\|^2 + \tau \|V\|^2$$
+$$R = O - T, \quad V := (1 - 2 h \tau) V GAP h R G^T$$""",
+        "-",
+        "+",
+    ),
+    "a sign in an update is the slope of an absolute error": (
+        r"$$a = U h, \quad F = \|a - s\|_1, \quad U \gets U GAP \eta \, sign(a - s) h^T$$",
+        "-",
+        "+",
+    ),
+    "an update of a parameter under any letter": (
+        r"""$$x = 2, \quad k_1 = 0.5, \quad k_0 = 0, \quad t = 3, \quad \eta = 0.1$$
+$$o = k_1 x + k_0, \quad E = \frac12 (o - t)^2, \quad D(E; k_1) = -4$$
+$$k_1^{new} = k_1 - 0.1 \cdot (-4) = GAP$$""",
+        "0.9",
+        "0.1",
+    ),
+    "one formula for units that are written out": (
+        r"""$$n_1 = 2 v_1 - v_2, \quad n_2 = v_1 + v_2, \quad a_j = n_j^2, \quad s = 2 a_1 - a_2$$
+$$v_1 = 1, \quad v_2 = 3, \quad D(s; n_1) = GAP$$""",
+        "-4",
+        "16",
+    ),
+    "any letter counts examples that have numbers": (
+        r"""$$m_1 = 1, \quad m_2 = 2, \quad a = 3, \quad u_n = a m_n$$
+$$F = (u_1^2 + u_2^2) / 2, \quad D(F; a) = GAP$$""",
+        "15",
+        "3",
+    ),
+    "words in code, and a loss that only its form shows": (
+        """Pre = Feat @ Win + bin
+Obj = sum((Pre - Ref)^2) / n + lam * sum(abs(Win))
+dPre = 2 * (Pre - Ref) / n
+dWin = Feat.T @ dPre + lam * sign(Win)
+dbin = sum(dPre, axis=0) GAP""",
+        "",
+        "/ n",
+    ),
+    "two letters that have a gradient are one name": (
+        "act = tanh(Wa @ inp + ba)\ndba = dact * (1 - act^2)\ndWa = dba @ GAP.T",
+        "inp",
+        "act",
+    ),
+}
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_a_page_is_told_from_its_faulty_twin(name):
+    assert_told_apart(*PAGES[name])
+
+
+def test_a_conditional_in_code_is_not_cut_short():
+    report = filled("a = relu(z)\nda/dz = 1 if z > 0 else 0", "")
+    assert report.steps[-1].verdict == "unchecked"
+    assert "condition" in report.steps[-1].message
