@@ -17,7 +17,7 @@ WEIGHTS = SURE_WEIGHTS | _names("V v U u")  # which may as well be a layer's val
 BIASES = _names(r"b B c bias")
 SCALES = _names(r"\gamma \beta")  # of a normalisation
 PARAMETERS = SURE_WEIGHTS | BIASES | SCALES
-INPUTS = _names("x X i I input Input in In")
+INPUTS = _names("x X i I input Input in")
 TARGETS = _names(
     r"y Y t T d target Target label ideal desired expected observed Observed \hat{y} \hat{Y} "
     r"\bar{y} \tilde{y}"

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
+from symfc.proof.bind.forward.program import Program
 from symfc.proof.bind.terms import EXAMPLE
 from symfc.proof.judge.evaluating import jacobians
 from symfc.proof.judge.evaluating.evaluator import Evaluator
@@ -105,7 +106,7 @@ def _difference(
 ) -> Difference | None:
     one, other, letters = same_size(left, right, constant)
     largest = max(np.abs(one).max(), np.abs(other).max())
-    allowed = RELATIVE * largest + noise(evaluator)
+    allowed = RELATIVE * largest + noise(evaluator.world.program)
     if slack is not None and slack.shape in (right.shape, (1, 1)):
         for letter in set(slack.letters) - set(letters):
             slack = slack.summed(letter)
@@ -117,9 +118,9 @@ def _difference(
     return described(one, other, excess, letters, loose[0] if loose else None)
 
 
-def noise(evaluator: Evaluator) -> float:
+def noise(program: Program) -> float:
     """What rounding leaves of a true zero. Gradients shrink with depth, and this with them."""
-    stages = max(evaluator.world.program.roles.stages.values(), default=0)
+    stages = max(program.roles.stages.values(), default=0)
     return 1e-12 * 0.2 ** max(0, stages - 6)
 
 

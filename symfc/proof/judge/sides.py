@@ -11,7 +11,7 @@ from symfc.proof.bind.readings import LAYOUT, NUMERATOR, SHAPE_CONVENTION, Readi
 from symfc.proof.bind.statements import Claim
 from symfc.proof.bind.terms import Call, Cost, Differential, Key, Ref
 from symfc.proof.judge.bench import Rig, thresholds
-from symfc.proof.judge.comparing import compare
+from symfc.proof.judge.comparing import compare, noise
 from symfc.proof.judge.evaluating.evaluator import Evaluator
 from symfc.proof.judge.evaluating.jacobians import Value
 from symfc.proof.judge.evaluating.tensors import Mismatch, Tensor
@@ -151,7 +151,7 @@ class Sides:
                     raise
                 self.setting = self.setting._replace(positive=True)
                 left, outcome = self._trial(trial)
-            telling += bool(left.data.any()) or not self.right.has(Ref)
+            telling += abs(left.data).max() > noise(self.program) or not self.right.has(Ref)
             if not outcome.holds or telling >= self._trials():
                 break
         if outcome.holds and not telling and not self._is_said_to_vanish():

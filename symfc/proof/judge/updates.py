@@ -151,7 +151,7 @@ def _fit(
         first = first or (wanted_entries, entries, letters, loose)
         rows.append(np.stack([np.ravel(each) for each in (wanted_entries, shrunk, entries)], 1))
     table = np.concatenate(rows)
-    if np.abs(table[:, [0, 2]]).max() < noise(evaluator):  # a bias before batch norm
+    if np.abs(table[:, [0, 2]]).max() < noise(sides.program):  # a bias before batch norm
         return None, None
     if not table[:, 0].any():
         raise Undecided("the loss has no slope in this parameter, so no step goes downhill")

@@ -65,6 +65,13 @@ def typed_matrix(parser: "Parser", tokens: list[Token]) -> Node | None:
     return None if tokens[0].text == "-" else matrix(parser, cells)
 
 
+def nested_lists(bracket: str, items: tuple[Node, ...]) -> Node | None:
+    """[[1, 2], [3, 4]], as code lists the rows of a matrix."""
+    rows = [item for item in items if isinstance(item, tree.Group) and item.bracket == "["]
+    listed = bracket == "[" and len(rows) == len(items) > 1
+    return tree.Matrix(tuple(row.having(bracket="") for row in rows)) if listed else None
+
+
 def spaced_row(member: Node) -> Node:
     """A member that is only names, set apart in square brackets, is a row of them: [W  b]."""
     match member:

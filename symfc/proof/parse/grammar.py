@@ -254,10 +254,8 @@ class Parser(Cursor):
             raise Undecided("this ( is never closed", (opening.start, opening.end))
         if isinstance(inside, tree.Matrix):
             return inside
-        bare = isinstance(inside, tree.Group) and not inside.bracket
-        return tree.Group(
-            bracket, inside.items if isinstance(inside, tree.Group) and bare else (inside,)
-        )
+        items = inside.items if isinstance(inside, tree.Group) and not inside.bracket else (inside,)
+        return environments.nested_lists(bracket, items) or tree.Group(bracket, items)
 
     def between_bars(self, bar: str) -> Node:
         """An absolute value or a norm."""

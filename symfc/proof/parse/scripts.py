@@ -187,7 +187,7 @@ def _in_code_style(parser: "Parser", base: Node) -> str:
         return ""
     if re.fullmatch(r"\d|[lL](?:[-+]\d)?", inside):
         return "^"
-    return "_" if re.fullmatch(r"[ijk]|[a-z](?:_[a-z])?,[a-z](?:_[a-z])?", inside) else ""
+    return "_" if re.fullmatch(r"[ijkmnpq]|[a-z](?:_[a-z])?,[a-z](?:_[a-z])?", inside) else ""
 
 
 def _sign(token: Token) -> Script:

@@ -16,7 +16,7 @@ _BEFORE_OPERAND = _ARITHMETIC | {"=", ":=", "{", "∈", r"\partial", r"\nabla"}
 _AFTER_OPERAND = (_ARITHMETIC - {"-"}) | spelling.RELATIONS | {*")]},.&", r"\\", r"\quad"}
 _CAMEL_CASE = re.compile(r"[A-Za-z][a-z]{2,}(?:[A-Z][a-z]{2,})+")
 _SPOKEN = re.compile(r"(?=.*[aeiou])[a-z]{3,4}")
-_ENTRY = re.compile(r"\[[ijk]\]")
+_ENTRY = re.compile(r"\[[ijkmnpq]\]")
 _SHORT_PHRASE = re.compile(r"\s*[^\W\d_]+(?: [^\W\d_]+){0,2}\s*")
 
 

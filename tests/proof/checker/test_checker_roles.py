@@ -107,6 +107,65 @@ $$F = (u_1^2 + u_2^2) / 2, \quad D(F; a) = GAP$$""",
         "15",
         "3",
     ),
+    "one entry beside a sum over all does not make a layer of one unit": (
+        r"""$$y_k = \exp(a_k) / \sum_m \exp(a_m), \quad E = \frac12 \sum_k (y_k - t_k)^2$$
+$$D(E; a_1) = y_1 (y_1 - t_1 - \sum_k y_k (y_k - t_k)), \quad a_j = \sum_i w_{ji} z_i$$
+$$D(E; w_{ji}) = GAP z_i$$""",
+        "D(E; a_j)",
+        "(y_j - t_j) y_j (1 - y_j)",
+    ),
+    "an input that is called w, where the next layer shows the side": (
+        r"""$$r = \tanh(A w), \quad v = C r, \quad S = \frac12 \|v - t\|^2$$
+$$\nabla_C S = GAP$$""",
+        "(v - t) r^T",
+        "r (v - t)^T",
+    ),
+    "a transposed π is a target, and an m in an exponent no batch": (
+        r"""$$m = E x, \quad q = softmax(m), \quad H = -\pi^T \log q, \quad r = 1 / (1 + e^{-m})$$
+$$D(H; m) = q GAP \pi, \quad D(H; E) = (q - \pi) x^T$$""",
+        "-",
+        "+",
+    ),
+    "a rate whose capital is a layer, before a penalty's own rate": (
+        r"""$$S = Q T, \quad F = \frac12 \|S - R\|^2 + \frac\alpha2 \|Q\|^2$$
+$$Q \gets Q GAP s \, ((S - R) T^T + \alpha Q)$$""",
+        "-",
+        "+",
+    ),
+    "an input that is called e is no unit vector": (
+        r"""$$c_s = \sum_r A_{rs} e_r, \quad n = \sum_s \omega_s c_s, \quad P = (n - t)^2$$
+$$D(P; A_{rs}) = 2 (n - t) GAP e_r$$""",
+        r"\omega_s",
+        "c_s",
+    ),
+    "values that have a function's letter, before a bracket": (
+        r"""$$\rho_m = \sum_n M_{nm} x_n, \quad \phi_m = \tanh(\rho_m)$$
+$$o_k = \sum_m V_{mk} \phi_m, \quad g = D(E; o), \quad \nabla_V E = GAP (g)^T$$""",
+        r"\phi",
+        r"\rho",
+    ),
+    "the bias as a unit 0, in figures": (
+        r"""$$h_0 = 1, \quad y = \sum_{j=0}^2 v_j h_j, \quad h_1 = 2, \quad h_2 = 3$$
+$$v_0 = 0.5, \quad v_1 = 1, \quad v_2 = -2, \quad y = GAP$$""",
+        "-3.5",
+        "-4.0",
+    ),
+    "examples of data under any name": (
+        r"""$$In_1 = 0, \quad In_2 = 1, \quad Obs_1 = 1, \quad Obs_2 = 3, \quad w = 2$$
+$$Pred_i = In_i \times w, \quad SSR = \sum_{i=1}^2 (Obs_i - Pred_i)^2, \quad D(SSR; w) = GAP$$""",
+        "-2",
+        "-4",
+    ),
+    "nested lists and a dotted power in code": (
+        "W = [[2, -1], [1, 1]]\nx = [1, 3]^T\nz = W x\nh = z.^2\nh = [1, GAP]^T",
+        "16",
+        "4",
+    ),
+    "any index in square brackets": (
+        "u[q] = sum_p M[q,p] * s[p]\nc[q] = tanh(u[q])\ndc[q]/du[q] = 1 GAP c[q]^2",
+        "-",
+        "+",
+    ),
     "words in code, and a loss that only its form shows": (
         """Pre = Feat @ Win + bin
 Obj = sum((Pre - Ref)^2) / n + lam * sum(abs(Win))

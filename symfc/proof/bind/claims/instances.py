@@ -65,7 +65,8 @@ class Opener:
 
     def _with_rates(self, update: Node) -> Node:
         """An unknown factor that opens a step is a rate, whatever its name."""
-        known = {*self._arities, *map(customs.twin, self._arities), *self.gradients}
+        twins = set(map(customs.twin, self._arities)) & {*customs.ACTIVATIONS, *customs.TARGETS}
+        known = {*self._arities, *twins, *self.gradients}
         rates = own_rates(update) - known - self.program.roles.bottoms
 
         def free(node: Node) -> Node:

@@ -137,19 +137,20 @@ class Roles:
 
     def _weigh(self, key: Key) -> None:
         body = self.rules[key].body
-        sides = (1, 0) if telltales.repeats_row(body) or self._weighs_rows else (0, 1)
-        weighted = [self._take(pair, sides) for pair in self._pairs(body)]
+        side = 1 if telltales.repeats_row(body) else self._side_of_weights
+        weighted = [self._take(pair, side) for pair in self._pairs(body)]
         below = max((self.stages.get(k, 0) for k in self.needs[key]), default=0)
         self.stages[key] = below + any(weighted)
         if any(weighted):
             self._sums.append(key)
 
     @cached_property
-    def _weighs_rows(self) -> bool:
-        """Whether the later layers have their weights on the right, so that the first has too."""
+    def _side_of_weights(self) -> int | None:
+        """0 or 1, if all later layers have their weights on the left or on the right."""
         pairs = (pair for rule in self.rules.values() for pair in self._pairs(rule.body))
         computed = {tuple(getattr(f, "key", None) in self.rules for f in pair) for pair in pairs}
-        return (True, False) in computed and (False, True) not in computed
+        sides = {pair.index(False) for pair in computed if pair[0] != pair[1]}
+        return sides.pop() if len(sides) == 1 else None
 
     def _pairs(self, body: Node) -> Iterator[list[Node]]:
         """The two factors of each product that may be a weight times what it weighs."""
@@ -181,13 +182,15 @@ class Roles:
         indexed = [f for f in factors if isinstance(f, Ref) and len(f.indices) == 2]
         return {c for f in indexed for c in f.letters} if len(indexed) == 2 else set()
 
-    def _take(self, pair: list[Node], sides: tuple[int, int]) -> bool:
-        """Note the weight in a pair. If either may be it, that on the first of `sides` is."""
+    def _take(self, pair: list[Node], usual: int | None) -> bool:
+        """Note the weight in a pair. If either may be it, the `usual` side speaks for one."""
         keys = [factor.key if isinstance(factor, Ref) else None for factor in pair]
         free = [k is not None and k not in self.rules and k not in self.targets for k in keys]
         if not any(free) or any(key in self.targets for key in keys):
             return False
-        side = min(sides, key=lambda at: (not free[at], self._input_score(pair[at])))
+        side = min(
+            (0, 1), key=lambda at: (not free[at], self._input_score(pair[at]) - (at == usual))
+        )
         weight, other = keys[side], keys[1 - side]
         assert weight
         if weight in self.inputs:  # an autoencoder's target

@@ -115,7 +115,8 @@ def _fit_written_out(survey: Survey, program: Program, shapes: Shapes) -> None:
             for ref in entries:
                 others = {r.indices for r in entries if (r.name, r.tags) == (ref.name, ref.tags)}
                 for axis, index in enumerate(ref.indices):
-                    several = len({indices[axis:][:1] for indices in others}) > 1
+                    along = {each for indices in others for each in indices[axis:][:1]}
+                    several = len(along) > 1 and not any(isinstance(each, str) for each in along)
                     if isinstance(index, int) and (several or isinstance(node, tree.Matrix)):
                         for key in _keys_of(ref, program, shapes):
                             place = key, len(ref.indices), axis

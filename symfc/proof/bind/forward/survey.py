@@ -152,9 +152,8 @@ def shows_batch(node: Node) -> bool:
     if isinstance(node, tree.Fraction | tree.Product):
         below = node.bottom if isinstance(node, tree.Fraction) else node.factors[-1]
         divides = isinstance(node, tree.Fraction) or node.signs[-1] == "/"
-        return divides and any(
-            r.name in customs.BATCH_SIZES and not r.tags for r in below.find(Ref)
-        )
+        sizes = (each for each in tree.factors_of(below) if isinstance(each, Ref))
+        return divides and any(ref.name in customs.BATCH_SIZES and not ref.tags for ref in sizes)
     if isinstance(node, Sum):
         return node.letter not in terms.free_letters(node.body)
     return isinstance(node, terms.Reduce | terms.Spread) and node.operand.has(Ref)

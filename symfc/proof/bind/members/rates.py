@@ -13,9 +13,9 @@ def step_factors(update: Node) -> tuple[Node, ...]:
 
 def own_rates(update: Node) -> set[str]:
     """The plain names that open a step with no customary rate in it: the u of w − u δ x."""
-    if has_rate(tree.terms_of(update)[-1]):
-        return set()
     found, factors = set(), step_factors(update)
+    if any(has_rate(factor) for factor in factors if not factor.has(tree.Add)):
+        return set()
     if isinstance(factors[-1], Reduce):  # u δ 1 is read as a sum of u δ
         factors = (*factors[:-1], *tree.factors_of(factors[-1].operand))
     for factor in factors[:-1]:

@@ -107,7 +107,11 @@ class Resolver:
         if name == "e" and not symbol.bold and self._is_exponential(scripts):
             exponents = [self.exponent(script) for script in scripts]
             return Call("exp", (tree.product(exponents),))
-        if name == r"\pi" and not scripts and not words.is_defined(name):
+        if (
+            name == r"\pi"
+            and not words.is_defined(name)
+            and not any(u.items for u in words.uses[name])
+        ):
             return Number(repr(math.pi))
         if name in ONES or (
             name in _KRONECKER and any(s.content.has(tree.Relation) for s in scripts)

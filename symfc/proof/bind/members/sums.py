@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from symfc.proof.bind import customs
 from symfc.proof.bind.customs import twin
 from symfc.proof.bind.members.conditions import tag_of
-from symfc.proof.bind.names.usage import sum_letters
+from symfc.proof.bind.names.usage import NUMBER, sum_letters
 from symfc.proof.bind.terms import (
     Call,
     Letter,
@@ -67,9 +67,9 @@ def big_operator(node: tree.BigOperator, resolver: "Resolver") -> Node:
         for mask in masks if letter == letters[-1] else ():
             body = tree.product([resolver.relation(mask), body], ["⊙"])
         upper = resolver.resolve(node.upper) if node.upper and tag_of(node.upper) else None
-        if start == Tag("", 0) and isinstance(upper, Number):
-            upper = Number(str(int(upper.text) + 1))
         zeroth = _zeroth_term(body, letter, resolver.words) if start == Tag("", 0) else None
+        if start == Tag("", 0) and isinstance(upper, Number) and not zeroth:
+            upper = Number(str(int(upper.text) + 1))
         body = Sum(letter, body, upper, span=node.span)
         body = Add((body, zeroth), span=node.span) if zeroth else body
     return body if letters else Sum(None, body)
@@ -135,9 +135,10 @@ def _zeroth_term(body: Node, letter: str, words: "Vocabulary") -> Node | None:
     spoken_of = (
         use for ref in refs for name in (ref.base, twin(ref.base)) for use in words.uses[name]
     )
-    if not words.first_index() or not any(
-        u.subscripts and u.texts("_", "number") == ["0"] for u in spoken_of
-    ):
+    zeros = [use for use in spoken_of if "0" in "".join(use.texts("_", NUMBER))]
+    has_unit = any(words.bias_unit(ref.base) for ref in refs)
+    of_weights = (u for u in zeros if u.subscripts or (has_unit and not words.bias_unit(u.base)))
+    if not words.first_index() or not any(of_weights):
         return None
 
     def at_zero(node: Node) -> Node:
@@ -146,7 +147,7 @@ def _zeroth_term(body: Node, letter: str, words: "Vocabulary") -> Node | None:
         rest = tuple(index for index in node.indices if index != letter)
         return (
             replace(node, name=f"{node.name} 0", indices=rest)
-            if rest
+            if rest or (has_unit and not words.bias_unit(node.base))
             else words.bias_unit(node.base) or Number("1")
         )
 

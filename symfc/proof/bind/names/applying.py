@@ -52,8 +52,11 @@ class Applying(Concordance):
         return not bare and (any(evident) or primed or (len(base) > 3 and base.isalpha()))
 
     def _is_also_value(self, base: str) -> bool:
-        """Whether the s of s(x)ᵢ = … goes on to stand in the forward pass as a plain sᵢ."""
-        uses = [] if base in customs.FUNCTIONS else self.uses[base]
+        """Whether the forward pass has a plain sᵢ after s(x)ᵢ = …, or a φᵢ and no φ(z)."""
+        uses = self.uses[base]
+        if base in customs.FUNCTIONS:
+            computed = any(use.defined and use.forward and use.subscripts for use in uses)
+            return computed and not any(use.forward and use.bracket for use in uses)
         defined = any(use.defined and use.bracket for use in uses)
         return defined and any(u.forward and u.subscripts and not u.bracket for u in uses)
 

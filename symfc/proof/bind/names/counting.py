@@ -21,7 +21,8 @@ class Counting(Concordance):
         if base in customs.LOSSES and not any(u.defined and u.subscripts for u in self.uses[base]):
             found = {c for use in self.uses[base] for c in use.subscripts if c.islower()}
         uses = self.uses[base]
-        entering = any(u.forward and not u.alone for u in uses) and not any(u.defined for u in uses)
+        computed = any(use.defined and use.equation not in self.valued for use in uses)
+        entering = not computed and any(use.forward and not use.alone for use in uses)
         is_loss = base in customs.LOSSES and not entering and not any(map(_has_two_indices, uses))
         return frozenset(found & self.letters.indices if is_loss else ())
 
@@ -37,9 +38,11 @@ class Counting(Concordance):
 
     @cached_property
     def _places_of_examples(self) -> set[str]:
-        """Above or below, where the input has an example's letter, and its values have numbers."""
+        """Above or below, where the data has an example's letter, and its values have numbers."""
         found = set()
-        for position, name in product("^_", customs.INPUTS):
+        formulas = (u for u in self.every if u.defined and u.equation not in self.valued)
+        data = {use.base for use in self.every} - {use.base for use in formulas}
+        for position, name in product("^_", data | customs.INPUTS):
             numbered = [use for use in self.uses[name] if use.texts(position, NUMBER)]
             in_formula = any(u.forward and u.equation not in self.valued for u in numbered)
             lettered = any(self._example_at(use, position) for use in self.uses[name])

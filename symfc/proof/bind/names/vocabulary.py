@@ -220,6 +220,7 @@ class Vocabulary(Applying, Counting, Numbering, Renewing):
         """Whether eⱼ has a 1 in place j, and is no error: the forward pass is in whole vectors."""
         uses = [use for use in self.uses["e"] if use.subscripts]
         named = any(u.defined or u.differentiated or u.texts("^", NUMBER) for u in self.uses["e"])
+        named = named or any(use.forward and use.summed and not use.bold for use in uses)
         layers = [use for base in customs.SURE_WEIGHTS for use in self.uses[base] if use.forward]
         whole = layers and not any(use.subscripts for use in layers)
         arrays = {u.base for u in self.every if u.defined and u.forward} - customs.LOSSES
