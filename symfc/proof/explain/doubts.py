@@ -78,7 +78,8 @@ def _of_loose_names(steps: dict[Part, Step], bench: Bench) -> dict[Part, Step]:
     lettered = {each.left.family for each in bench.scope.definitions if each.left.letters}
 
     def is_loose(ref: Ref) -> bool:
-        exempt = ref.base in customs.CONSTANTS | customs.RATES | customs.LOSSES
+        is_loss = ref.name in bench.survey.tops and ref.name not in bench.survey.bottoms
+        exempt = is_loss or ref.base in customs.CONSTANTS | customs.RATES | customs.LOSSES
         bare = not ref.indices and not bench.survey.vectors
         if ref.name in bench.gradients:
             return bare and bool(lettered)

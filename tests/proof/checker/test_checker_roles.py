@@ -127,8 +127,8 @@ $$D(H; m) = q GAP \pi, \quad D(H; E) = (q - \pi) x^T$$""",
         "+",
     ),
     "a rate whose capital is a layer, before a penalty's own rate": (
-        r"""$$S = Q T, \quad F = \frac12 \|S - R\|^2 + \frac\alpha2 \|Q\|^2$$
-$$Q \gets Q GAP s \, ((S - R) T^T + \alpha Q)$$""",
+        r"""$$S = Q G, \quad F = \frac12 \|S - R\|^2 + \frac\alpha2 \|Q\|^2$$
+$$Q \gets Q GAP s \, ((S - R) G^T + \alpha Q)$$""",
         "-",
         "+",
     ),
@@ -163,6 +163,28 @@ $$Pred_i = In_i \times w, \quad SSR = \sum_{i=1}^2 (Obs_i - Pred_i)^2, \quad D(S
     ),
     "any index in square brackets": (
         "u[q] = sum_p M[q,p] * s[p]\nc[q] = tanh(u[q])\ndc[q]/du[q] = 1 GAP c[q]^2",
+        "-",
+        "+",
+    ),
+    "a loss that has the letter of a matrix": (
+        r"""$$e = 2, \quad a = 0.3, \quad v = a e = GAP, \quad V = \frac12 (v - \rho)^2$$
+$$D(V; v) = v - \rho$$""",
+        "0.6",
+        "2.4",
+    ),
+    "an input and a target that have the letters of constants": (
+        r"$$o = W \tau, \quad E = \frac12 \|o - \rho\|^2, \quad D(E; W) = GAP$$",
+        r"(o - \rho) \tau^T",
+        r"\tau (o - \rho)^T",
+    ),
+    "weights under any letter, between layers that are called x and y": (
+        r"""$$x_j = \sum_i y_i f_{ji}, \quad y_j = \tanh(x_j), \quad E = \sum_j (y_j - d_j)^2$$
+$$D(E; f_{ji}) = D(E; x_j) GAP$$""",
+        "y_i",
+        "y_j",
+    ),
+    "the true class of a loss under any letter": (
+        r"$$p = softmax(z), \quad S = -\log p_y, \quad D(S; z_j) = p_j GAP \delta_{jy}$$",
         "-",
         "+",
     ),

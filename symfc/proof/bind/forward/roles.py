@@ -58,6 +58,7 @@ class Roles:
         }
         self._arrays |= {key for node in nodes for key in telltales.weighed(node)}
         self.targets = self._targets()
+        self._arrays.update(self.targets)
         self.inputs: list[Key] = []
         self.weights: dict[Key, bool] = {}  # and whether each stands to the left of what it weighs
         self.stages: dict[Key, int] = {}
@@ -133,7 +134,8 @@ class Roles:
         compared = {key for rule in self.rules.values() for key in self._compared(rule.body)}
         found += [key for key in scored if key in compared and key not in found]
         others = customs.WEIGHTS | customs.INPUTS | customs.LOSSES
-        return found or [key for key in scored if base(key) not in others]
+        found = found or [key for key in scored if base(key) not in others]
+        return found or [key for key in free if key in compared and key not in elsewhere]
 
     def _weigh(self, key: Key) -> None:
         body = self.rules[key].body

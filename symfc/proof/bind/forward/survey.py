@@ -81,11 +81,9 @@ class Survey:
         """Whether anything shows that the quantities are more than single numbers."""
         givens = (part for part in self.scope.everything if isinstance(part, Given))
         numbers = {g.left for g in givens if isinstance(tree.unsigned(g.body), tree.Number)}
-        return any(
-            _shows_vectors(node)
-            for node in self.nodes
-            if not (isinstance(node, Ref) and node in numbers)
-        )
+        numbers |= {Ref(name) for name in self.tops if name not in self.bottoms}
+        others = (n for n in self.nodes if not (isinstance(n, Ref) and n in numbers and not n.bold))
+        return any(map(_shows_vectors, others))
 
     @cached_property
     def operates_on_vectors(self) -> bool:

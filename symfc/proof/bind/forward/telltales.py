@@ -11,6 +11,7 @@ from symfc.proof.parse.tree import Node
 
 _NO_GAINS = (customs.INPUTS | customs.TARGETS | customs.WEIGHTS) - {r"\omega"}
 _NO_MATRICES = customs.CONSTANTS | customs.LOSSES
+_SURE_NUMBERS = {r"\eta", r"\lambda", r"\epsilon", "lr"}
 _SURE_LOSSES = customs.LOSSES - {"C", "l"}
 
 
@@ -89,7 +90,7 @@ def weighed(node: Node) -> list[Key]:
     match node:
         case tree.Product((Ref(indices=()) as first, Ref() as second), ("" | "·",)):
             matrix = customs.is_capital(first.name) and first.base not in _NO_MATRICES
-            return [second.key] if matrix and second.name in ("p", "q", "m", "n", "k") else []
+            return [second.key] if matrix and second.base not in _SURE_NUMBERS else []
     return []
 
 

@@ -192,9 +192,10 @@ class Letters:
 
     def _classes(self) -> set[str]:
         """Letters that name the true class: the y of a loss −log p_y, which is never summed."""
-        losses = {
-            u.equation for u in self._uses if u.defined and u.forward and u.base in customs.LOSSES
-        }
+        passed_on = {use.base for use in self._uses if use.forward and not use.defined}
+        last = {u.base for u in self._uses if u.differentiated and not u.items} - passed_on
+        lefts = (use for use in self._uses if use.defined and use.forward)
+        losses = {use.equation for use in lefts if use.base in customs.LOSSES | last}
         found: set[str] = set()
         for number in losses:
             left, *uses = (use for use in self._uses if use.equation == number)
@@ -232,6 +233,9 @@ class Letters:
             use.base for use in self._uses if use.defined and use.forward and use.subscripts
         }
         weights = [use for use in self._uses if use.base in customs.WEIGHTS - computed]
+        for uses in by_equation.values():  # and what is summed against a computed layer
+            layer = any(u.summed and u.base in computed and len(u.subscripts) == 1 for u in uses)
+            weights += [u for u in uses if layer and u.summed and _is_leaf_pair(u, computed)]
         letters -= {c for u in weights if u.forward or len(u.subscripts) == 2 for c in u.subscripts}
         slots = self._slots(letters)
         small = not any(slot[0] == "X" for slot in slots)
@@ -241,6 +245,11 @@ class Letters:
 _WRITTEN = (LETTER, RUN, NUMBER)
 _TRUE_CLASS = {"correct", "class"}
 _WORDS = ("in", "ih", "hi", "ho", "oh")
+
+
+def _is_leaf_pair(use: Use, computed: set[str]) -> bool:
+    data = customs.INPUTS | customs.TARGETS
+    return use.forward and len(use.subscripts) == 2 and use.base not in computed | data
 
 
 def _is_no_power(item: Item) -> bool:
