@@ -69,6 +69,12 @@ def vote(bench: Bench) -> Settings:
 
     best: Settings = {}
     highest = score(best)
+
+    def consider(settings: Settings) -> None:
+        nonlocal best, highest
+        if (reached := score(settings)) > highest:
+            best, highest = settings, reached
+
     budget = bench.work + WORK + WORK_PER_CLAIM * len(claims)
     while bench.work < budget:
         failing = [claim for claim, held in zip(claims, highest[1], strict=True) if not held]
@@ -77,17 +83,14 @@ def vote(bench: Bench) -> Settings:
             for settings in _remedies(claim, bench, before, budget):
                 if settings not in tried:
                     tried.append(settings)
-                    if (reached := score(settings)) > highest:
-                        best, highest = settings, reached
+                    consider(settings)
         for first in tried[1 : 1 + MAX_DETOURS] if best is before else ():
             for settings in _detours(first, before, bench, budget):
-                if (reached := score(settings)) > highest:
-                    best, highest = settings, reached
+                consider(settings)
         if best is before:
             break
         for settings in tried[1:] if bench.work >= budget else ():  # no round is left to join them
-            if (reached := score(joined := {**settings, **best})) > highest:
-                best, highest = joined, reached
+            consider({**settings, **best})
     return best
 
 

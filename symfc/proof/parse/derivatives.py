@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from symfc.proof.limits import Undecided
 from symfc.proof.parse import scripts, tree
 from symfc.proof.parse.cursor import outermost, partner, past_scripts
-from symfc.proof.parse.spelling import LOSSES, NABLA, PARTIAL
+from symfc.proof.parse.spelling import LOSS_LETTERS, NABLA, PARTIAL
 from symfc.proof.parse.tokens import LETTERS, MARK, NUMBER, Token
 from symfc.proof.parse.tree import Derivative, Node, Prefixed, Symbol, cover
 from symfc.proof.parse.words import first_name
@@ -141,7 +141,7 @@ def applied(operator: Node, operand: Node) -> Node:
     size = 1
     while size < len(factors) and signs[size - 1] != "⊙" and not factors[size].has(Derivative):
         size += 1
-    if tree.head_of(factors[0]) in LOSSES and size > 2 and isinstance(factors[1], tree.Group):
+    if tree.head_of(factors[0]) in LOSS_LETTERS and size > 2 and isinstance(factors[1], tree.Group):
         size = 2 if not factors[1].has(tree.Add) and not signs[0] else size
     return _spliced(operator, factors, signs, size)
 
@@ -186,7 +186,7 @@ def _with_arguments(parser: "Parser") -> Node:
     factors = [parser.factor()]
     last = partner(parser.tokens, parser.at) if parser.peek().text == "(" else None
     scripted = last and parser.peek(last + 1 - parser.at).text == "^"
-    is_factor = scripted and tree.head_of(factors[0]) in LOSSES  # ∇J (a)ᵀ
+    is_factor = scripted and tree.head_of(factors[0]) in LOSS_LETTERS  # ∇J (a)ᵀ
     if last and not isinstance(factors[0], tree.Group) and not is_factor:
         factors.append(parser.factor())
     return tree.product(factors)

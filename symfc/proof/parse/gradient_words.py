@@ -3,14 +3,14 @@
 import re
 
 from symfc.proof.parse.cursor import partner, past_scripts, spelt
-from symfc.proof.parse.spelling import LOSSES, NABLA
+from symfc.proof.parse.spelling import LOSS_LETTERS, NABLA
 from symfc.proof.parse.tokens import MARK, NAME, TEXT, Token, tokenize
 
 _AS_IN_CODE = re.compile(r"grad\\?_([A-Za-z]\d?)|([A-Za-z]\d?)\\?_grad")
 _BY_ENTRY = re.compile(r"D_[ijk][A-Za-z]_[ijk]&?=")
 _OF_A_LAYER = r"[ahyz](?:[_^][^,;=]{1,9})?"
 _JACOBIAN = re.compile(rf"_{_OF_A_LAYER}\({_OF_A_LAYER}\)")
-_LOSS_AND_SIGN = {loss + "=" for loss in LOSSES}
+_LOSS_AND_SIGN = {loss + "=" for loss in LOSS_LETTERS}
 
 
 def operators_of(formulas: list[list[Token]]) -> frozenset[str]:

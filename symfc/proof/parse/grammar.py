@@ -298,6 +298,6 @@ def _accented(accent: str, node: Node) -> Node:
         return tree.Symbol(spelling.ONES, span=node.span)
     if not isinstance(node, tree.Symbol):
         raise Undecided(f"{accent} stands over more than a name", node.span)
-    if accent == r"\dot" and node.name.lower() in spelling.ACTIVATIONS:  # a prime
+    if accent == r"\dot" and node.name.lower() in spelling.ACTIVATION_LETTERS:  # a prime
         return tree.Scripted(node, (tree.Script("^", tree.Symbol(spelling.PRIME)),))
     return replace(node, name=f"{accent}{{{node.name}}}")

@@ -21,13 +21,13 @@ def at_bar(parser: "Parser", base: Node, tokens: list[Token]) -> Node | None:
     if not place:
         return None
     if isinstance(base, Scripted) and Symbol(PRIME) in (each.content for each in base.scripts):
-        slope = tree.head_of(base) in spelling.ACTIVATIONS
+        slope = tree.head_of(base) in spelling.ACTIVATION_LETTERS
         return tree.Applied(base, (parser.inner(place, label=False),)) if slope else None
     if not isinstance(base, Derivative):
         return None
     letter = tree.head_of(base.bottom)
     of_function = bool(named) and isinstance(base.bottom, Symbol) and base.bottom in base.top.walk()
-    if letter in spelling.PARAMETERS and not of_function:
+    if letter in spelling.PARAMETER_LETTERS and not of_function:
         return base if _letter(place) == letter else None  # at the weights of this step
     return _moved(parser, base, place) if of_function or _letter(place) == letter else None
 

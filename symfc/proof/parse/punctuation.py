@@ -4,7 +4,7 @@ import re
 from itertools import pairwise, takewhile
 
 from symfc.proof.parse.cursor import nesting, outermost, partner, spelt, split, unenclosed
-from symfc.proof.parse.spelling import AGES, DOTS, ON_INDICES, OPERATORS, PARAMETERS
+from symfc.proof.parse.spelling import AGES, DOTS, ON_INDICES, OPERATORS, PARAMETER_LETTERS
 from symfc.proof.parse.tokens import (
     BEGIN,
     END,
@@ -82,7 +82,7 @@ def punctuated(tokens: list[Token], decimal_commas: bool) -> list[Token]:
 
 
 def _is_parameter(tokens: list[Token]) -> bool:
-    return bool(tokens) and tokens[0].text in PARAMETERS
+    return bool(tokens) and tokens[0].text in PARAMETER_LETTERS
 
 
 def _is_thin_space(before: list[Token], ahead: list[Token]) -> bool:

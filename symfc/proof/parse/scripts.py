@@ -9,14 +9,14 @@ from symfc.proof.parse import places, sizes, tree
 from symfc.proof.parse.cursor import partner, spelt
 from symfc.proof.parse.spelling import (
     ACCENTS,
-    ACTIVATIONS,
+    ACTIVATION_LETTERS,
     AGES,
     BEFORE,
     FUNCTIONS,
     INDICATOR,
-    LOSSES,
+    LOSS_LETTERS,
     ONES,
-    PARAMETERS,
+    PARAMETER_LETTERS,
     PRIME,
     TRANSPOSE,
     WORDS,
@@ -124,7 +124,7 @@ def _scripted(parser: "Parser", base: Node, scripts: list[Script]) -> Node:
         return tree.Scripted(base, tuple(scripts), span=span) if scripts else base
     match base, scripts[0].content:
         case tree.Group(_, (tree.Symbol() | tree.Scripted() as inner, *_)), tree.Symbol("'"):
-            applied = parser.peek().text == "(" or tree.head_of(inner) in ACTIVATIONS
+            applied = parser.peek().text == "(" or tree.head_of(inner) in ACTIVATION_LETTERS
             base = inner if applied else base  # (fˡ)′(z)
     match base:
         case tree.Group("(", (tree.Scripted(tree.Symbol(), (turn,)) as name,)):
@@ -140,7 +140,7 @@ def _primed_by(base: Node, scripts: list[Script]) -> tree.Span | None:
         case tree.Symbol(name), [Script("^", tree.Symbol("'")), Script("_", below) as script, *_]:
             letters = "[A-Za-ho-z]" if isinstance(below, tree.Scripted) else "[A-Za-hw-z]"
             named = re.fullmatch(rf"{letters}|\\theta", tree.head_of(below))
-            return script.span if named and name in (*LOSSES, "Q") else None
+            return script.span if named and name in (*LOSS_LETTERS, "Q") else None
     return None
 
 
@@ -149,7 +149,7 @@ def _is_age(parser: "Parser", base: Node) -> bool:
     word, name = parser.peek(1).text, tree.head_of(base)
     foreign = word.isalpha() and len(word) > 3 and word.islower()
     return word in AGES or (
-        name in (*PARAMETERS, "V", "v", "U") and foreign and not is_word(word, parser.words)
+        name in (*PARAMETER_LETTERS, "V", "v", "U") and foreign and not is_word(word, parser.words)
     )
 
 
@@ -162,13 +162,13 @@ def _is_glued(letter: Token, digit: Token) -> bool:
 def _lost_position(parser: "Parser", base: Node) -> str:
     """Where braces right after a letter belong, if they hold a script: `\\delta{j}`, `b{[l]}`."""
     letter = isinstance(base, tree.Symbol) and (
-        len(base.name) == 1 or base.name in (r"\delta", *PARAMETERS, *WORDS)
+        len(base.name) == 1 or base.name in (r"\delta", *PARAMETER_LETTERS, *WORDS)
     )
     last = partner(parser.tokens, parser.at) if letter else None
     if not last or parser.peek().start != base.span[1]:
         return ""
     inside = "".join(token.text for token in parser.tokens[parser.at + 1 : last][:6])
-    numbered = tree.head_of(base) in PARAMETERS and re.fullmatch(r"\(\d\)", inside)
+    numbered = tree.head_of(base) in PARAMETER_LETTERS and re.fullmatch(r"\(\d\)", inside)
     if numbered or re.fullmatch(r"[(\[][lL](?:[-+]1)?[)\]]|\[\d\]", inside):
         return "^"
     return "_" if re.fullmatch("[ijk]|[1-9]", inside) or _UNBRACED.fullmatch(inside) else ""

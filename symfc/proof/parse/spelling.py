@@ -190,9 +190,9 @@ WORDS = frozenset(
     "lr mse ce bce nll argmax argmin true false dim shape".split()
 )
 # The letters whose usual part bears on how their neighbours are parsed.
-ACTIVATIONS = ("f", "g", r"\sigma", r"\phi", r"\psi")
-LOSSES = ("C", "E", "J", "L", r"\mathcal{L}", r"\ell")
-PARAMETERS = ("w", "W", "b", r"\theta", r"\Theta", r"\omega")
+ACTIVATION_LETTERS = ("f", "g", r"\sigma", r"\phi", r"\psi")
+LOSS_LETTERS = ("C", "E", "J", "L", r"\mathcal{L}", r"\ell")
+PARAMETER_LETTERS = ("w", "W", "b", r"\theta", r"\Theta", r"\omega")
 AGES = ("new", "old")  # in a bracket, they label the name before it
 CONNECTIVES = frozenset(
     "if for and or where with when then else otherwise so since let is i.e. thus hence all "  # noqa: SIM905

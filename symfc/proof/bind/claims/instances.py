@@ -11,7 +11,7 @@ from symfc.proof.bind.forward.levels import LEVEL
 from symfc.proof.bind.forward.program import Program
 from symfc.proof.bind.forward.rules import Values
 from symfc.proof.bind.forward.unrolling import within
-from symfc.proof.bind.members import sums
+from symfc.proof.bind.members import reach
 from symfc.proof.bind.members.rates import own_rates
 from symfc.proof.bind.statements import Binding, Claim, Kind, Range
 from symfc.proof.bind.terms import (
@@ -57,7 +57,7 @@ class Opener:
         if claim.kind == Kind.EQUAL and self._is_plain_calculus(left, right):
             return rewrite(left, self._free), rewrite(right, self._free)
         if self.program.einstein:
-            right = sums.with_implied_sums(right, [*free_letters(left), *free_examples(right)])
+            right = reach.with_implied_sums(right, [*free_letters(left), *free_examples(right)])
         if claim.kind == Kind.EQUAL:
             return self.opened(left), self.opened(right)
         right = self.opened(self._with_rates(right), updating=True)

@@ -4,12 +4,11 @@ from dataclasses import replace
 from functools import cached_property
 
 from symfc.proof.bind import customs, readings
-from symfc.proof.bind.claims import activations, chains, meanings, stand_ins
+from symfc.proof.bind.claims import activations, chains, losses, meanings, stand_ins
 from symfc.proof.bind.forward import completion
 from symfc.proof.bind.forward.completion import is_unspecified
 from symfc.proof.bind.forward.forms import forward_refs
 from symfc.proof.bind.forward.program import Program
-from symfc.proof.bind.forward.roles import base
 from symfc.proof.bind.forward.rules import Absent, Values
 from symfc.proof.bind.forward.survey import shows_batch
 from symfc.proof.bind.forward.unrolling import instance
@@ -113,35 +112,14 @@ class Linker:
             )
         if not isinstance(node, Ref):
             return self.link(node)
-        if share := stand_ins.share(node, program):
+        if share := losses.share(node, program):
             return share
-        if self._is_loss_name(node):
-            fit = stand_ins.without_penalty(node, program, self.chosen)
+        if losses.is_loss_name(node, program, self.chosen):
+            fit = losses.without_penalty(node, program, self.chosen)
             return fit or self.cost(node.example, node.name)
         linked = self.link(node)
         whole = isinstance(linked, Ref) and linked.key == program.loss and not node.example
         return Cost(linked, node.name, span=node.span) if whole else linked
-
-    def _is_loss_name(self, ref: Ref) -> bool:
-        roles = self.program.roles
-        figure = ref.base in customs.LOSSES and ref.key not in (*roles.rules, *roles.leaves)
-        known = any(name == ref.name for name, _ in self.program.keys)
-        known = known and not (figure and any(given.left == ref for given in self.program.givens))
-        if (known and not self._is_total_of_shares(ref)) or ref.name in self.program.roles.bottoms:
-            return False
-        partial = len(ref.name.split()) > 1 and any(
-            base(k) == ref.base and k != self.program.loss for k in self.program.rules
-        )
-        if partial or ref.indices or ref.base in customs.LOSSES:
-            return not partial and not ref.indices
-        of_layer = ref.base in customs.OUTPUTS - {"f", "F"} | set(customs.PREACTIVATIONS)
-        return not ref.tags and (not of_layer or self.chosen[readings.as_loss(ref.name)])
-
-    def _is_total_of_shares(self, ref: Ref) -> bool:
-        """Whether a bare L is the page's L_CE, although its one definition is an example's Lᵢ."""
-        rule, loss = self.program.rules.get(ref.key), self.program.loss
-        shared = rule is not None and bool(rule.left.indices) and not ref.example
-        return shared and loss is not None and loss != ref.key and base(loss) == ref.base
 
     def cost(self, example: str | None = None, name: str = "") -> Node:
         program = self.program

@@ -2,12 +2,11 @@
 
 from dataclasses import replace
 
-from symfc.proof.bind import customs, readings
+from symfc.proof.bind import customs
 from symfc.proof.bind.forward.program import Program
 from symfc.proof.bind.forward.roles import Unit
-from symfc.proof.bind.readings import Readings
-from symfc.proof.bind.terms import CLASS, Call, Key, Ref, Select, Sum, ref_to, rewrite
-from symfc.proof.parse.tree import Add, Fraction, Node, Number, factors_of, terms_of, unsigned
+from symfc.proof.bind.terms import CLASS, Call, Key, Ref, Select, Sum, ref_to
+from symfc.proof.parse.tree import Fraction, Node, Number
 
 
 def size(ref: Ref, program: Program) -> Node | None:
@@ -49,28 +48,6 @@ def entering(top: Node, bottom: Node, program: Program) -> Ref | None:
     needs = program.roles.needs.get(top.key, [])
     bare = bottom == Ref(bottom.name) and not program.knows(bottom.key) and len(needs) == 1
     return ref_to(needs[0]).having(indices=(bottom.name,), span=bottom.span) if bare else None
-
-
-def share(ref: Ref, program: Program) -> Node | None:
-    """After E = ½ Σₖ (tₖ − oₖ)², the term of output k is Eₖ."""
-    letter = ref.example or next(iter(ref.indices), None)
-    if not letter or ref.key != program.loss or program.rules[ref.key].left.letters:
-        return None
-    *scale, total = factors_of(unsigned(body := program.rules[ref.key].body))
-    if not isinstance(total, Sum) or total.letter != letter or any(s.has(Ref) for s in scale):
-        return None
-    of_units = all(letter in each.indices for each in total.find(Ref)) and not program.batched
-    return rewrite(body, lambda node: total.body if node == total else node) if of_units else None
-
-
-def without_penalty(ref: Ref, program: Program, chosen: Readings) -> Node | None:
-    """Beside a J that has a penalty, a J₀ with no formula may be the rest of it."""
-    if program.loss not in program.rules or ref.key == program.loss or ref.example:
-        return None
-    terms = terms_of(program.rules[program.loss].body)
-    fit = tuple(t for t in terms if any(each.key in program.varying for each in t.find(Ref)))
-    penalised = fit and len(fit) < len(terms) and program.rules[program.loss].source
-    return Add(fit) if penalised and chosen[readings.unpenalised(ref.key)] else None
 
 
 def is_valued_output(ref: Ref, program: Program) -> bool:

@@ -85,9 +85,13 @@ def weightiness(ref: Ref) -> int:
     return 3 if sure else 2 if capital and not ref.indices else int(ref.base in customs.WEIGHTS)
 
 
-def weighed(node: Node) -> list[Key]:
-    """The p of W p, which is no constant whatever its letter: a number would come first."""
+def arrays(node: Node) -> list[Key]:
+    """The names that are no constants whatever their letter: aᵢ, aᵀ, and the p of W p."""
     match node:
+        case Ref() if node.indices or node.bold:
+            return [node.key]
+        case Transpose(Ref() as turned):
+            return [turned.key]
         case tree.Product((Ref(indices=()) as first, Ref() as second), ("" | "·",)):
             matrix = customs.is_capital(first.name) and first.base not in _NO_MATRICES
             return [second.key] if matrix and second.base not in _SURE_NUMBERS else []

@@ -1,48 +1,31 @@
 """From the tree of a member as it is spelt to the tree of what it means."""
 
-import math
 from dataclasses import replace
 
 from symfc.network.catalogue import ACTIVATIONS
 from symfc.proof.bind import customs, terms
-from symfc.proof.bind.members import calls, ellipses, slopes, softmax, sums
-from symfc.proof.bind.members.calls import ONE, ONES
+from symfc.proof.bind.members import calls, constants, ellipses, ones, slopes, softmax, sums
+from symfc.proof.bind.members.calls import ONE
 from symfc.proof.bind.members.rates import unscheduled
 from symfc.proof.bind.names.naming import Naming, reference, sort_scripts
 from symfc.proof.bind.names.usage import (
     LETTER,
     NUMBER,
     items_of,
-    letters_below,
 )
 from symfc.proof.bind.names.vocabulary import Vocabulary
 from symfc.proof.bind.terms import Call, Marked, Power, Ref, Transpose
 from symfc.proof.limits import Undecided
 from symfc.proof.parse import tree
 from symfc.proof.parse.spelling import PRIME, TRANSPOSE
-from symfc.proof.parse.tree import Group, Node, Number, Script, Scripted, Symbol, cover
-
-_EULER = Ref("e")
-_KRONECKER = (r"\delta", "I")
-_ENTRY = "entry"  # the index that runs along a unit vector
+from symfc.proof.parse.tree import Group, Node, Script, Scripted, Symbol, cover
 
 
 def resolve(
     node: Node, words: Vocabulary, variable: str | None = None, varied: Node | None = None
 ) -> Node:
     """The meaning of a member, or an `Unreadable`."""
-    meaning = Resolver(words, variable, varied).attempted(node)
-    if _has_eulers_number(meaning, words):
-        return terms.rewrite(meaning, lambda part: Call("exp", (ONE,)) if part == _EULER else part)
-    return meaning
-
-
-def _has_eulers_number(meaning: Node, words: Vocabulary) -> bool:
-    """Whether e is a member's only name, and nothing on the page makes it an error."""
-    if set(meaning.find(Ref)) != {_EULER} or meaning.has(Transpose):
-        return False
-    named = any(u.defined or u.differentiated or (u.alone and not u.items) for u in words.uses["e"])
-    return not named and not any(call.name == "norm" for call in meaning.find(Call))
+    return constants.with_eulers_number(Resolver(words, variable, varied).attempted(node), words)
 
 
 class Resolver:
@@ -104,78 +87,18 @@ class Resolver:
 
     def symbol(self, symbol: Symbol, scripts: tuple[Script, ...], node: Node) -> Node:
         name, words = symbol.name, self.words
-        if name == "e" and not symbol.bold and self._is_exponential(scripts):
-            exponents = [self.exponent(script) for script in scripts]
-            return Call("exp", (tree.product(exponents),))
-        if (
-            name == r"\pi"
-            and not words.is_defined(name)
-            and not any(u.items for u in words.uses[name])
-        ):
-            return Number(repr(math.pi))
-        if name in ONES or (
-            name in _KRONECKER and any(s.content.has(tree.Relation) for s in scripts)
-        ):
-            return self.ones(scripts)
+        if constant := constants.as_written(symbol, scripts, self):
+            return constant
         naming = sort_scripts(symbol, scripts, words, powers=name == self.variable)
-        if pair := self._kronecker_pair(naming, scripts):
-            return terms.same_index(*pair)
-        if slope := slopes.of_unit(naming, self):
-            return self.operated(slope.having(span=node.span), naming)
-        of_class = naming.indices == [terms.CLASS] and words.letters.classes
-        if name == "e" and len(naming.indices) == 1 and not of_class and words.has_unit_vectors():
-            entry = terms.same_index(_ENTRY, *naming.indices)
-            return self.operated(terms.Grid(_ENTRY, None, entry, span=node.span), naming)
-        if name == "I" and not naming.indices and words.is_identity():
-            return terms.Identity()
-        if naming.indices == [0] and words.first_index() and (unit := words.bias_unit(name)):
-            return unit
+        if constant := constants.as_sorted(naming, scripts, words):
+            return constant
+        if formula := slopes.of_unit(naming, self) or constants.unit_vector(naming, words):
+            return self.operated(formula.having(span=node.span), naming)
         if words.is_barred_gradient(name):
             naming.base = name[len(r"\bar{") : -1]
             plain = reference(naming, symbol, words, node.span)
             return self.operated(Marked("bar", plain, span=node.span), naming)
         return self.operated(reference(naming, symbol, words, node.span), naming)
-
-    def _kronecker_pair(self, naming: Naming, scripts: tuple[Script, ...]) -> list[str | int]:
-        """The two indices of a Kronecker δ. Beside an error δ₁, the first has become a tag."""
-        tags = [tag.symbol for tag in naming.tags]
-        letters: list = letters_below(scripts)
-        if naming.example and len(letters) == 2 and not naming.tags:  # it may compare examples
-            return [*letters] if self.words.is_kronecker(naming.base, letters) else []
-        pair = [*tags, *naming.indices]
-        if len(pair) == 1 and naming.base == r"\delta" and not self.words.is_defined(naming.base):
-            above = [naming.example] if naming.example else naming.labels  # δᵢʲ
-            pair += [letter for letter in above if letter in customs.INDICES]
-        letters = [index for index in pair if isinstance(index, str)]
-        indexed = (
-            len(pair) == 2 and terms.ALL not in pair and self.words.letters.indices.issuperset(tags)
-        )
-        sunk = not tags or all(script.position == "_" for script in scripts)
-        return pair if indexed and sunk and self.words.is_kronecker(naming.base, letters) else []
-
-    def _is_exponential(self, scripts: tuple[Script, ...]) -> bool:
-        if not scripts or any(script.position == "_" for script in scripts):
-            return False
-        first = items_of(scripts[0])[0]
-        example = first.bracket and first.kind == LETTER
-        own = first.kind == NUMBER or example or self.words.letters.is_layer(first)
-        uses = self.words.uses["e"]
-        turned = self.words.transposes(scripts[0], None) and any(u.forward for u in uses)
-        named = turned or (own and any(use.defined for use in uses))
-        return first.text not in (TRANSPOSE, PRIME) and not named
-
-    def ones(self, scripts: tuple[Script, ...]) -> Node:
-        """A vector of ones, or the indicator of a condition below it."""
-        for script in scripts:
-            if script.content.has(tree.Relation):
-                return self.resolve(script.content)
-        letters = letters_below(scripts)
-        if len(letters) == 1 and letters[0] in self.words.letters.classes:
-            return Ref("e", indices=(terms.CLASS,), span=scripts[0].span)  # the one-hot target
-        if len(letters) == 2 and self.words.letters.indices.issuperset(letters):
-            return terms.same_index(*letters)
-        turned = sum(script.content in (Symbol(TRANSPOSE), Symbol(PRIME)) for script in scripts) % 2
-        return Transpose(terms.Spread(ONE)) if turned else terms.Spread(ONE)
 
     def operated(self, node: Node, naming: Naming) -> Node:
         for script in naming.operations:
@@ -265,7 +188,7 @@ class Resolver:
                     joined = replace(joined, operand=more)
             factors.append(joined or self.resolve(factor))
             signs.append(sign)
-        return sums.with_ones(factors, signs[1:])
+        return ones.with_ones(factors, signs[1:])
 
     def relation(self, node: tree.Relation) -> Node:
         return replace(node, left=self.compared(node.left), right=self.compared(node.right))

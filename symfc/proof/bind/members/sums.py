@@ -1,8 +1,7 @@
-"""All the ways of writing a sum: Σ with any limits or none, `np.sum`, a vector of ones."""
+"""A sum or a product as it is written: Σ and Π with any limits or none, and `np.sum`."""
 
 from dataclasses import replace
 from functools import partial
-from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from symfc.proof.bind import customs
@@ -11,11 +10,9 @@ from symfc.proof.bind.members.conditions import tag_of
 from symfc.proof.bind.names.usage import NUMBER, sum_letters
 from symfc.proof.bind.terms import (
     Call,
-    Letter,
     Loop,
     Reduce,
     Ref,
-    Spread,
     Sum,
     Tag,
     Transpose,
@@ -30,8 +27,6 @@ from symfc.proof.parse.tree import Add, Node, Number, Relation
 if TYPE_CHECKING:
     from symfc.proof.bind.members.resolving import Resolver
     from symfc.proof.bind.names.vocabulary import Vocabulary
-
-_ONES = Spread(Number("1"))
 
 
 def big_operator(node: tree.BigOperator, resolver: "Resolver") -> Node:
@@ -173,133 +168,3 @@ def reduction(name: str, arguments: tuple[Node, ...], resolver: "Resolver") -> N
         if isinstance(tree.unsigned(value), Number) and axis is None:
             axis = int(value != Number("0"))
     return Reduce(resolver.resolve(arguments[0]), axis, name == "mean")
-
-
-def with_ones(factors: list[Node], signs: list[str]) -> Node:
-    """A product in which 1ᵀX and X1 have become sums, and b1ᵀ and 1b repetitions."""
-    factors = [_ONES if _is_ones(factors, signs, at) else f for at, f in enumerate(factors)]
-    at = next((at for at, f in enumerate(factors) if f in (_ONES, Transpose(_ONES))), None)
-    if at is None or len(factors) == 1 or {"⊙", "*", "⊗"} & set(signs[max(at - 1, 0) : at + 1]):
-        return tree.product(factors, signs)
-    row = factors[at] != _ONES
-    span = tree.cover(factors[0], factors[-1])
-    if (
-        factors[at:] == [_ONES, Transpose(_ONES)]
-        and at
-        and factors[at - 1].has(Ref)
-        and not isinstance(factors[at - 1], tree.Fraction)
-    ):
-        return Spread(with_ones(factors[:-1], signs[:-1]), span=span)
-    if at == len(factors) - 1:
-        rest = tree.product(factors[:-1], signs[:-1])
-        return Spread(rest, span=span) if row or _is_number(rest) else Reduce(rest, 1, span=span)
-    rest = with_ones(factors[at + 1 :], signs[at + 1 :])
-    last = Reduce(rest, 0, span=rest.span) if row else Spread(rest, span=rest.span)
-    return tree.product([*factors[:at], last], signs[:at])
-
-
-def _is_ones(factors: list[Node], signs: list[str], at: int) -> bool:
-    """Even a plain 1 is a vector if it touches a transpose: 1 bᵀ, or δᵀ1."""
-    start, end = factors[at].span  # with its brackets: a (1) is a factor of the chain rule
-    if factors[at] != Number("1") or end - start > 1:
-        return factors[at] == Transpose(Transpose(_ONES))
-    pairs = zip(pairwise(factors), signs, strict=True)
-    touching = (f for (a, b), sign in pairs if not sign for f in (a, b) if Number("1") in (a, b))
-    return any(isinstance(f, Transpose) for f in touching)
-
-
-def _is_number(node: Node) -> bool:
-    """Whether a formula is made of constants, or is an inner product pᵀe."""
-    first, *others = tree.factors_of(node)
-    small = not any(customs.is_capital(ref.name) for ref in node.find(Ref))
-    inner = isinstance(first, Transpose) and len(others) == 1 and small
-    constant = all(ref.base in customs.CONSTANTS for ref in node.find(Ref))
-    return inner or (constant and (small or isinstance(node, tree.Fraction)))
-
-
-def with_reach(node: Node, free: list[str]) -> Node:
-    """Give each Σ its reach, knowing the letters that are `free` on the left side.
-
-    It takes in the following terms that use its letter, and a bare Σ sums the letters that
-    nothing else accounts for.
-    """
-    if isinstance(node, Sum):
-        loose = [c for c in free_letters(node.body) if c not in free]
-        if node.letter is None and loose:
-            inner = Sum(None, node.body) if len(loose) > 1 and not _nested(node) else node.body
-            return with_reach(replace(node, letter=loose[0], body=inner), free)
-        free = [*free, node.letter or ""]
-    if isinstance(node, Add):
-        node = _extended(_with_bias_inside(node), free)
-    if isinstance(node, tree.Derivative):
-        free = [*free, *free_letters(node.bottom)]
-    return node.map(lambda child: with_reach(child, free))
-
-
-def _with_bias_inside(node: Add) -> Add:
-    """∂/∂z Σ w a + b differentiates the whole weighted sum, brackets or none."""
-    match node.terms:
-        case first, Ref() as bias if bias.base in customs.BIASES or bias.name.endswith(" 0"):
-            if longer := _reaching(first, bias):
-                return node.having(terms=(longer.having(span=node.span),))
-    return node
-
-
-def _reaching(term: Node, bias: Ref) -> Node | None:
-    """A term in which the operator that ends it has taken in the bias, if one does end it."""
-    match last := tree.factors_of(tree.unsigned(term))[-1]:
-        case Sum(_, body) if longer := _reaching(body, bias):
-            return _with_last(term, last.having(body=longer))
-        case tree.Derivative(top, bottom) if top.has(Sum) and bottom.span < top.span:
-            return _with_last(term, last.having(top=Add((top, bias)), span=tree.cover(last, bias)))
-    return None
-
-
-def _nested(node: Sum) -> bool:
-    return any(inner.letter is None for inner in node.body.find(Sum))
-
-
-def _extended(node: Add, free: list[str]) -> Node:
-    """A sum of terms in which each Σ has taken in the next ones that use its letter."""
-    for at, term in enumerate(node.terms[:-1]):
-        last = tree.factors_of(tree.unsigned(term))[-1]
-        following = node.terms[at + 1]
-        if (
-            isinstance(last, Sum)
-            and last.letter not in free
-            and last.letter in free_letters(following)
-        ):
-            longer = replace(last, body=Add((last.body, following), span=last.span))
-            merged = (*node.terms[:at], _with_last(term, longer), *node.terms[at + 2 :])
-            return _extended(replace(node, terms=merged), free)
-    return node if len(node.terms) > 1 else node.terms[0]
-
-
-def _with_last(term: Node, last: Node) -> Node:
-    if isinstance(term, tree.Negative):
-        return replace(term, operand=_with_last(term.operand, last))
-    if isinstance(term, tree.Product):
-        return replace(term, factors=(*term.factors[:-1], last))
-    return last
-
-
-def with_intended_letter(node: Node, free: list[str]) -> Node:
-    """In z_j = Σ_j w_jk a_k the sum can only be over k."""
-    loose = [letter for letter in free_letters(node) if letter not in free]
-    if isinstance(node, Sum) and node.letter in free and len(loose) == 1:
-        return replace(node, letter=loose[0])
-    return node.map(lambda child: with_intended_letter(child, free)) if loose else node
-
-
-def with_implied_sums(node: Node, free: list[str]) -> Node:
-    """Einstein's convention: each term is summed over the letters that the left side lacks."""
-    if isinstance(node, Ref | Letter | Relation) or not set(free_letters(node)) - set(free):
-        return node
-    if isinstance(node, tree.Product | tree.Derivative | tree.Fraction | Sum) or free == []:
-        inside = [f for f in tree.factors_of(node) if set(free_letters(f)) - set(free)]
-        if len(inside) > 1 or not free:
-            for letter in sorted(set(free_letters(node)) - set(free)):
-                node = Sum(letter, node, span=node.span)
-            return node
-    bound = [node.letter] if isinstance(node, Sum) and node.letter else []
-    return node.map(lambda child: with_implied_sums(child, free + bound))

@@ -1,4 +1,4 @@
-"""What a number on a name is: a layer, a power, an entry, or part of a scalar's name."""
+"""What a number below a name is: a layer, an entry, or part of a scalar's name."""
 
 from collections import defaultdict
 from functools import cached_property
@@ -6,31 +6,13 @@ from itertools import takewhile
 
 from symfc.proof.bind import customs
 from symfc.proof.bind.names.applying import is_call
-from symfc.proof.bind.names.concordance import WRITTEN, Concordance, remembered
-from symfc.proof.bind.names.letters import Letters
-from symfc.proof.bind.names.usage import LETTER, NUMBER, RUN, Item, Use
+from symfc.proof.bind.names.concordance import WRITTEN, remembered
+from symfc.proof.bind.names.layers import Layers, is_layered
+from symfc.proof.bind.names.usage import LETTER, NUMBER, RUN, Use
 from symfc.proof.parse import tree
 
 
-class Numbering(Concordance):
-    @remembered
-    def numbered_above(self, base: str, number: str) -> bool:
-        """Whether a bare number above this name is its layer, and no power."""
-        uses = self.uses[base]
-        if any(_is_bare_layer(item, self.letters) for use in uses for item in use.items):
-            return True
-        carrying = [u for u in uses if Item("^", NUMBER, number) in u.items and not _is_layered(u)]
-        plain = {u.equation for u in uses if u.differentiated and not u.texts("^", *WRITTEN)}
-        if any(u.defined or (u.differentiated and u.equation not in plain) for u in carrying):
-            return True
-        return self._bare_layers and all(use.texts("^", NUMBER) for use in uses)
-
-    @remembered
-    def has_layers_above(self, base: str) -> bool:
-        """If not, (1 − 1) above this name is a power."""
-        above = (item for use in self.uses[base] for item in use.items if item.position == "^")
-        return any(item.kind == LETTER or item.kind == NUMBER and not item.offset for item in above)
-
+class Numbering(Layers):
     @remembered
     def numbered_below(self, base: str) -> int:
         """How many subscripts tell quantities apart (W₁, w₁₂); 0 if they select entries."""
@@ -43,28 +25,6 @@ class Numbering(Concordance):
         if telling := self._is_named_unit(base) or self._has_no_entries(base):
             return self._leading_numbers(telling)
         return self._numbered(base)
-
-    @remembered
-    def has_layer_at(self, base: str, at: int, count: int) -> bool:
-        """Whether a name has its layer at this place among several subscripts, as g_{l,j} has."""
-        below = ([item for item in use.items if item.position == "_"] for use in self.uses[base])
-        return any(len(each) == count > 1 and self.letters.is_layer(each[at]) for each in below)
-
-    @remembered
-    def is_whole_layer(self, base: str) -> bool:
-        """Whether a name has its layer above and never an entry, so that Z₂ can only be Z⁽²⁾."""
-        layered = [use for use in self.uses[base] if _is_layered(use)]
-        entries = any(use.texts("_", *WRITTEN) for use in layered) or any(
-            use.subscripts for use in self.uses[base]
-        )
-        return customs.is_capital(base) and any(use.forward for use in layered) and not entries
-
-    @remembered
-    def has_layer_below(self, base: str) -> bool:
-        """Whether the forward pass has W₁ or a_l, with nothing above."""
-        plain = [use for use in self.uses[base] if use.forward and not _is_layered(use)]
-        numbered = customs.is_capital(base) and any(use.texts("_", NUMBER) for use in plain)
-        return numbered or any(self.letters.is_layer(item) for use in plain for item in use.items)
 
     @remembered
     def restated_by_number(self, base: str) -> bool:
@@ -88,7 +48,7 @@ class Numbering(Concordance):
         for use in self.uses[base]:
             alone = len("".join(use.texts("_", *WRITTEN))) == 1
             numbers = [text for text in use.texts("_", NUMBER) if alone or len(text) > 1]
-            lengths[tuple(use.texts("^", NUMBER)) * _is_layered(use)] |= set(map(len, numbers))
+            lengths[tuple(use.texts("^", NUMBER)) * is_layered(use)] |= set(map(len, numbers))
         return any(each and 1 not in each for each in lengths.values())
 
     @remembered
@@ -115,10 +75,6 @@ class Numbering(Concordance):
         return None
 
     @cached_property
-    def _bare_layers(self) -> bool:
-        return any(_is_bare_layer(item, self.letters) for use in self.every for item in use.items)
-
-    @cached_property
     def _silent(self) -> set[int]:
         """The equations that show nothing of the network: values, and functions' formulas."""
         return self.valued | {at for at, members in enumerate(self.members) if is_call(members[0])}
@@ -133,7 +89,7 @@ class Numbering(Concordance):
         scored = (use for use in scored if not use.dotted)
         singly = all(use.texts("_", NUMBER) for use in forward)
         whole = forward and singly and any(use.texts("_", NUMBER) for use in scored)
-        return general and all(map(_is_layered, forward)) and not whole
+        return general and all(map(is_layered, forward)) and not whole
 
     def _numbered(self, base: str) -> int:
         """What a name's own first use shows, in the forward pass if it is there."""
@@ -153,7 +109,7 @@ class Numbering(Concordance):
         if not forward and self.is_matrix(base) and base not in customs.WEIGHTS:
             return self._numbered(customs.twin(base)) if self._is_numbered_whole(base) else 0
         raised = any(self.numbered_above(base, number) for number in first.texts("^", NUMBER))
-        if not forward and (self.is_matrix(base) or _is_layered(first) or raised):
+        if not forward and (self.is_matrix(base) or is_layered(first) or raised):
             return 0
         if self._is_summed_in_its_layer(base, first) or self._is_beside_entry(first):
             return 0
@@ -312,17 +268,8 @@ def _is_labelled(use: Use) -> bool:
 
 
 def _is_scripted(use: Use) -> bool:
-    return bool(use.texts("_", *WRITTEN)) or _is_layered(use)
+    return bool(use.texts("_", *WRITTEN)) or is_layered(use)
 
 
 def _may_be_bias(use: Use) -> bool:
     return use.texts("_", NUMBER) == ["0"]
-
-
-def _is_bare_layer(item: Item, letters: Letters) -> bool:
-    above = item.position == "^" and not item.bracket
-    return above and (letters.is_layer(item) or (item.kind == NUMBER and item.text in ("0", "1")))
-
-
-def _is_layered(use: Use) -> bool:
-    return any(i.position == "^" and (i.bracket or i.text in ("l", "L", "1")) for i in use.items)

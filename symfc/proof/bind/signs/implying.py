@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from symfc.proof.bind import customs
-from symfc.proof.bind.members import sums
+from symfc.proof.bind.members import reach
 from symfc.proof.bind.signs.scopes import Scope
 from symfc.proof.bind.statements import Definition
 from symfc.proof.bind.terms import Call, Ref, Select, Sum, free_examples, free_letters, rewrite
@@ -20,7 +20,7 @@ def with_implied_sums(definition: Definition) -> Definition:
     if applies and lone and left.base not in customs.LOSSES:
         return replace(definition, left=replace(left, indices=letters))
     free = [*left.letters, *free_examples(definition.body)]
-    body = sums.with_implied_sums(sums.with_intended_letter(definition.body, left.letters), free)
+    body = reach.with_implied_sums(reach.with_intended_letter(definition.body, left.letters), free)
     if left.base in customs.LOSSES and not left.indices:  # Eₙ = ½ (yₙₖ − tₙₖ)²
         for letter in sorted(set(free_letters(body)) - set(free)):
             body = Sum(letter, body, span=body.span)

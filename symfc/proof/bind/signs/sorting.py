@@ -173,13 +173,8 @@ class _Sorter:
                 yield Remark(statement, at, "says what the loss depends on")
             elif share_a_value(members[at - 1 : stop]):
                 yield Given(statement, at, left, members[stop - 1])
-            elif at + 1 < stop and _only_names(body, members[at + 1]):
-                yield Claim(statement, at, left, body, defines=True)
-                yield Definition(statement, at + 1, left, members[at + 1])
-                return
-            elif at + 1 < stop and abridges(body, members[at + 1]):
-                yield Remark(statement, at, _INNER_PRODUCT)
-                yield Definition(statement, at + 1, left, members[at + 1])
+            elif at + 1 < stop and (sketch := _sketch(statement, at)):
+                yield from (sketch, Definition(statement, at + 1, left, members[at + 1]))
                 return
             elif body.has(Ref, tree.Unreadable):
                 yield Definition(statement, at, left, body)
@@ -220,6 +215,14 @@ def _sizes(statement: Statement) -> Iterator[Size]:
     space, scripts = split_symbol(equation.members[-1]) or (None, ())
     if isinstance(name, Ref) and equation.signs[-1].text == "∈" and space and len(scripts) == 1:
         yield Size(statement, len(equation.signs), name, tree.factors_of(scripts[0].content))
+
+
+def _sketch(statement: Statement, at: int) -> Part | None:
+    """What a sign does, if the member after it is only spelt out by the next."""
+    left, sketch, formula = statement.members[at - 1 : at + 2]
+    if _only_names(sketch, formula):
+        return Claim(statement, at, left, sketch, defines=True)
+    return Remark(statement, at, _INNER_PRODUCT) if abridges(sketch, formula) else None
 
 
 def _only_names(sketch: Node, formula: Node) -> bool:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from symfc.proof.bind import customs
-from symfc.proof.bind.members import sums
+from symfc.proof.bind.members import reach
 from symfc.proof.bind.members.conditions import condition_of
 from symfc.proof.bind.members.resolving import resolve
 from symfc.proof.bind.names.vocabulary import Vocabulary
@@ -41,7 +41,7 @@ def resolved(member: Node, first: Node | None, words: Vocabulary) -> Node:
     )
     variable = first.arguments[0].name if plain else None  # type: ignore[union-attr]
     meaning = resolve(member, words, variable, getattr(first, "bottom", None))
-    return sums.with_reach(meaning, [] if first is None else free_letters(first))
+    return reach.with_reach(meaning, [] if first is None else free_letters(first))
 
 
 def statements_of(

@@ -1,0 +1,88 @@
+"""Which of the quantities that nothing computes are plain numbers, and which are targets."""
+
+from collections import Counter
+
+from symfc.proof.bind import customs
+from symfc.proof.bind.forward import telltales
+from symfc.proof.bind.forward.roles.graph import Graph, base
+from symfc.proof.bind.forward.rules import Rule
+from symfc.proof.bind.terms import Key, Ref
+from symfc.proof.parse.tree import Node
+
+
+class Leaves(Graph):
+    """`tops` and `bottoms` are the names that are differentiated, and differentiated by.
+
+    `arrays` are those that the page shows to be more than one number.
+    """
+
+    def __init__(
+        self, rules: dict[Key, Rule], tops: list[str], bottoms: set[str], arrays: set[str]
+    ) -> None:
+        super().__init__(rules)
+        self.tops, self.bottoms = tops, bottoms
+        nodes = [node for rule in rules.values() for node in rule.body.walk()]
+        self._sizes = {key for n in nodes for key in (*telltales.sizes(n), *telltales.scales(n))}
+        self._gains = {key for node in nodes for key in telltales.gains(node)} - set(rules)
+        self._gains |= self._plain_factors(nodes, bottoms | arrays)
+        self._arrays = {key for node in nodes for key in telltales.arrays(node)}
+        self.targets = self._targets()
+        self._arrays.update(self.targets)
+
+    def is_constant(self, key: Key) -> bool:
+        """Whether a leaf is a number that is not learnt, such as λ or m."""
+        if key in self._arrays:
+            return False
+        names = customs.CONSTANTS_OF_A_LAYER if key[1] else customs.CONSTANTS
+        return (
+            (base(key) in names or key in self._sizes)
+            and key[0] not in self.bottoms
+            and key not in self.rules
+        )
+
+    def is_number(self, key: Key) -> bool:
+        """Whether a leaf is a single number, learnt or not."""
+        return key in self._gains or self.is_constant(key)
+
+    def _plain_factors(self, nodes: list[Node], telling: set[str]) -> set[Key]:
+        """The small letters that only ever scale a result, where the page varies other names."""
+        if not any(name in self.bottoms for name, _ in self.leaves):
+            return set()
+        scaling = Counter(key for node in nodes for key in telltales.scaling(node, self.rules))
+        uses = Counter(node.key for node in nodes if isinstance(node, Ref))
+        plain = (key for key in scaling if scaling[key] == uses[key] and key not in self.rules)
+        return {key for key in plain if telling.isdisjoint((key[0], customs.twin(key[0])))}
+
+    def _targets(self) -> list[Key]:
+        free = [
+            k
+            for k in self.leaves
+            if k[0] not in self.bottoms
+            and (k[0], len(k[1])) not in self._computed
+            and k not in self._sizes
+        ]
+        biases = {key for rule in self.rules.values() for key in telltales.biases(rule.body)}
+        estimated = {name for name, _ in self.rules} - set(map(customs.hatted, customs.INPUTS))
+        named = (k for k in free if base(k) in customs.TARGETS or customs.hatted(k[0]) in estimated)
+        found = [key for key in named if key not in biases]
+        elsewhere = {
+            k for key in self.rules if not self._is_loss_name(key) for k in self.needs[key]
+        }
+        scored = [key for key in free if key not in elsewhere and not self.is_number(key)]
+        compared = {key for rule in self.rules.values() for key in self._compared(rule.body)}
+        found += [key for key in scored if key in compared and key not in found]
+        others = customs.WEIGHTS | customs.INPUTS | customs.LOSSES
+        found = found or [key for key in scored if base(key) not in others]
+        return found or [key for key in free if key in compared and key not in elsewhere]
+
+    def _compared(self, body: Node) -> set[Key]:
+        """The leaves that a formula holds against a computed value."""
+        found = {key for node in body.walk() for key in telltales.compared(node, self.rules)}
+        return found - self.rules.keys()
+
+    def _is_loss_name(self, key: Key) -> bool:
+        """By its letter or its derivatives; on a page that writes only dW, by its form."""
+        body = self.rules[key].body
+        formed = not self.tops and telltales.is_total(body) and self._compared(body)
+        named = base(key) in customs.LOSSES or key[0] in self.tops or formed
+        return bool(named) and key[0] not in self.bottoms
