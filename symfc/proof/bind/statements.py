@@ -116,6 +116,12 @@ class Claim(Part):
         """The names on both sides, in reading order."""
         return [*self.left.find(Ref), *self.right.find(Ref)]
 
+    @property
+    def after_update(self) -> bool:
+        """Whether it is about the next forward pass. What follows an inequality need not be."""
+        signs = self.statement.equation.signs[: self.at]
+        return self.statement.after_update and not any(sign.text in "<>≤≥" for sign in signs)
+
     def with_right(self, right: Node) -> "Claim":
         return replace(self, right=right)
 

@@ -109,7 +109,7 @@ def with_layout_asked(steps: dict[Part, Step], bench: Bench) -> dict[Part, Step]
     return steps | {
         part: replace(step, message=_PICTURED, code="needs-option")
         for part, step in steps.items()
-        if isinstance(part, Claim) and step.code in ("undefined", "misread")
+        if isinstance(part, Claim) and (is_gap(step) or step.code == "misread")
         if any(map(is_pictured, part.refs))
     }
 

@@ -154,7 +154,7 @@ def _after_update(sides: Sides) -> Outcome | None:
         sides.setting = sides.setting._replace(steps=steps)
         if (outcome := _compare(sides, left, rounding.carried(sides, left))).holds:
             return replace(outcome, remark="holds after the update")
-    marked = sides.claim.statement.after_update and sides.rig.figures.updates_all
+    marked = sides.claim.after_update and sides.rig.figures.updates_all
     checked = program.rate and (parameter or marked)
-    later = isinstance(left, Ref) or sides.claim.statement.after_update
+    later = isinstance(left, Ref) or sides.claim.after_update
     return _by_arithmetic(sides) if later and not checked else None

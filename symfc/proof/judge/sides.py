@@ -49,7 +49,7 @@ class Sides:
         self.setting = Setting(
             any_class=numbered,
             batch=several and not self.program.batched,
-            steps=int(claim.statement.after_update),
+            steps=int(claim.after_update),
         )
 
     def _needs_batch(self, node: Node) -> bool:

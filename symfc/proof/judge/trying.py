@@ -84,10 +84,16 @@ class _Attempt:
         return outcome
 
     def _is_aside(self, claim: Claim) -> bool:
-        """Whether a claim speaks of no loss or parameter, and of a name that is not defined."""
-        refs = claim.refs
-        network = any(ref.base in customs.LOSSES | customs.PARAMETERS for ref in refs)
-        return not network and not all(self.program.knows(ref.key) for ref in refs)
+        """Whether a claim speaks of no parameter, and has no loss and a name that is not defined.
+
+        Or it is the plain ∂L/∂x = ∂L/∂y ∂y/∂x, on a page whose y is the target.
+        """
+        refs, roles = claim.refs, self.program.roles
+        names = {ref.base for ref in refs}
+        plain = {ref.key for ref in refs} >= {("x", ()), ("y", ())} and ("y", ()) in roles.leaves
+        unknown = not all(self.program.knows(ref.key) for ref in refs)
+        foreign = plain or (unknown and names.isdisjoint(customs.LOSSES))
+        return foreign and names.isdisjoint(customs.PARAMETERS)
 
     def _head_of_update(self) -> Node | None:
         """The first earlier member that is a right update; the later ones must equal it."""

@@ -193,7 +193,10 @@ def _value(step: Node, sides: Sides, evaluator: Evaluator) -> Tensor:
 
 
 def _is_adaptive(sides: Sides) -> bool:
-    """Whether a step takes the root of more than a constant, or a sign that no |·| explains."""
+    """Whether a step takes the root of more than a constant, or the sign of a gradient."""
+    signs = (call for call in sides.right.find(Call) if call.name == "sign")
+    if any(call.has(Derivative) for call in signs):
+        return True
     kinked = any(call.name in ("abs", "norm1") for call in sides.program.calls())
     rescaling = ("sqrt",) if kinked else ("sqrt", "sign")
     calls = (call for call in sides.claim.right.find(Call) if call.name in rescaling)

@@ -13,6 +13,7 @@ from symfc.proof.parse.spelling import (
     AGES,
     BEFORE,
     FUNCTIONS,
+    IN_BRACKETS,
     INDICATOR,
     LOSS_LETTERS,
     ONES,
@@ -187,7 +188,7 @@ def _in_code_style(parser: "Parser", base: Node) -> str:
         return ""
     if re.fullmatch(r"\d|[lL](?:[-+]\d)?", inside):
         return "^"
-    return "_" if re.fullmatch(r"[ijkmnpq]|[a-z](?:_[a-z])?,[a-z](?:_[a-z])?", inside) else ""
+    return "_" if re.fullmatch(rf"{IN_BRACKETS}|[a-z](?:_[a-z])?,[a-z](?:_[a-z])?", inside) else ""
 
 
 def _sign(token: Token) -> Script:

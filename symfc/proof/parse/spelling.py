@@ -193,6 +193,7 @@ WORDS = frozenset(
 ACTIVATION_LETTERS = ("f", "g", r"\sigma", r"\phi", r"\psi")
 LOSS_LETTERS = ("C", "E", "J", "L", r"\mathcal{L}", r"\ell")
 PARAMETER_LETTERS = ("w", "W", "b", r"\theta", r"\Theta", r"\omega")
+IN_BRACKETS = "[ijkpq]"  # the letters that index an array in code; others may count layers
 AGES = ("new", "old")  # in a bracket, they label the name before it
 CONNECTIVES = frozenset(
     "if for and or where with when then else otherwise so since let is i.e. thus hence all "  # noqa: SIM905

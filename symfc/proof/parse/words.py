@@ -16,50 +16,49 @@ _BEFORE_OPERAND = _ARITHMETIC | {"=", ":=", "{", "∈", r"\partial", r"\nabla"}
 _AFTER_OPERAND = (_ARITHMETIC - {"-"}) | spelling.RELATIONS | {*")]},.&", r"\\", r"\quad"}
 _CAMEL_CASE = re.compile(r"[A-Za-z][a-z]{2,}(?:[A-Z][a-z]{2,})+")
 _SPOKEN = re.compile(r"(?=.*[aeiou])[a-z]{3,4}")
-_ENTRY = re.compile(r"\[[ijkmnpq]\]")
+_ENTRY = re.compile(rf"\[{spelling.IN_BRACKETS}\]")
 _SHORT_PHRASE = re.compile(r"\s*[^\W\d_]+(?: [^\W\d_]+){0,2}\s*")
 
 
 def words_of(formulas: Iterable[list[Token]]) -> frozenset[str]:
-    """The runs that stand alone before an equals sign, or after a ∂ and are no product.
+    """The runs of letters that a page shows to be one name each.
 
-    So is one whose gradient has a d before it, and one in letters that are no names on their own.
+    Such a run is a left side, is differentiated, has a gradient with a d before it, takes an index
+    as in code, or is made of letters that are no names on their own.
     """
-    defined, differentiated, marked, letters, runs = set(), set(), set(), set(), set()
+    named: set[str] = set()
+    differentiated, marked, arrays, letters, runs = set(), set(), set(), set(), set()
     for tokens in formulas:
         for at, (token, scripted) in enumerate(in_scripts(tokens)):
-            if token.text in _SIGMAS and _is_bare_square(tokens[at + 1 : at + 4]):
-                defined.add(r"\Sigma")  # it is short for the sum below a softmax
-            named = token.kind in (LETTERS, TEXT) or token.text in _BIG_LETTERS
-            if not named or scripted:
+            run, before = token.text, tokens[at - 1] if at else _NOTHING
+            if run in _SIGMAS and _is_bare_square(tokens[at + 1 : at + 4]):
+                named.add(r"\Sigma")  # it is short for the sum below a softmax
+            if scripted or not (token.kind in (LETTERS, TEXT) or run in _BIG_LETTERS):
                 continue
-            before = tokens[at - 1] if at else _NOTHING
-            if token.text[0] == "d" and (before.text == "/" or _is_left_side(tokens, at)):
-                marked.add(token.text[1:])
-            if _is_gradient_name(token.text):
+            opens = before.text in _OPENING or before.kind in (TEXT, BEGIN)
+            after = _following(tokens, at).text if opens else None
+            if run[:1] == "d" and (before.text == "/" or after in ("=", ":=")):
+                marked.add(run[1:])
+            if _is_gradient_name(run):
                 continue
-            if token.kind == LETTERS:
-                runs.add(token.text)
-            if len(token.text) == 1:
-                letters.add(token.text)
-            elif token.text.islower() and _ENTRY.fullmatch(spelt(tokens[at + 1 : at + 4])):
-                defined.add(token.text)  # an array, as in code
-            elif before.text in _OPENING or before.kind in (TEXT, BEGIN):
-                after = _following(tokens, at).text
-                if after in ("=", ":="):
-                    defined.add(token.text)
-                elif before.text == r"\partial" and after in ("", "}"):
-                    differentiated.add(token.text)
-    products = {run for run in differentiated if not run.islower() and set(run) <= letters}
-    alone = letters - {"e"} | {run for run in marked if len(run) == 1}
-    unknown = (run for run in runs if len(set(run) - alone) > 2 and not _has_function(run))
-    foreign = {run for run in unknown if _SPOKEN.fullmatch(run) or run[1:].islower()}
-    return frozenset(defined | foreign | marked & runs - letters | differentiated - products)
+            runs |= {run} if token.kind == LETTERS else set()
+            if len(run) == 1:
+                letters.add(run)
+            elif after in ("=", ":="):
+                named.add(run)
+            elif run.islower() and _ENTRY.fullmatch(spelt(tokens[at + 1 : at + 4])):
+                arrays.add(run)
+            elif before.text == r"\partial" and after in ("", "}"):
+                differentiated.add(run)
+    alone = (letters - {"e"}) | {run for run in marked if len(run) == 1}
+    named |= {run for run in differentiated if run.islower() or not set(run) <= letters}
+    named |= {run for run in arrays if len(run) > 2 or run[0] not in alone}
+    named |= {run for run in runs if len(run) > 1 and (run in marked or _is_foreign(run, alone))}
+    return frozenset(named)
 
 
-def _is_left_side(tokens: list[Token], at: int) -> bool:
-    opens = not at or tokens[at - 1].text in _OPENING or tokens[at - 1].kind in (TEXT, BEGIN)
-    return opens and _following(tokens, at).text in ("=", ":=")
+def _is_foreign(run: str, letters: set[str]) -> bool:
+    return len(set(run) - letters) > 2 and run[1:].islower() and not _has_function(run)
 
 
 def _is_bare_square(after: list[Token]) -> bool:

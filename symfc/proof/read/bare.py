@@ -50,8 +50,8 @@ _SCRIPT = re.compile(
     r"([\^_])(\((?:[^()]|\([^()]{0,80}\)){0,80}\)|\[[^\[\]]{0,80}\]|[-−]\w{1,20})"
     r"|_[A-Za-z0-9]{2,20}|\^\d{2,20}"
 )
-_COMMAND = re.compile(rf"(?:(?<![A-Za-z.\\])|(?<=\bd))(?:{_COMMANDS})(?![A-Za-z])")
-_NUMBERED = re.compile(rf"(\\(?:{_GREEK})|[α-ωΔΘ])([0-9]+)(?![.,][0-9])")
+_COMMAND = re.compile(rf"(?:(?<![A-Za-z.\\])|(?<=\bd)(?!\w+\())(?:{_COMMANDS})(?![A-Za-z])")
+_NUMBERED = re.compile(rf"(\\(?:{_GREEK})|[α-ωΔΘ])([0-9]++)(?![.,][0-9]|[A-Za-z](?![0-9]))")
 
 
 def names_in(text: str) -> frozenset[str]:

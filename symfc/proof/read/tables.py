@@ -3,66 +3,74 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import takewhile
 
 from symfc.proof.source import Formula, Sheet
 
 Cell = re.Match[str]
 
-MAX_ROW = 2_000  # characters; a longer line is no row of values
-_NAME = re.compile(r"\\?[A-Za-z]+(?:[_^](?:\w|\{[\w(),\[\] ]+\}))*")
+_REACH = 2_000  # characters of a row, and of the table above it, that are looked at
+_NAME = re.compile(r"(?:\\?[a-z]+|[A-Z](?=_\{?\d))(?:[_^](?:\w|\{[\w(),\[\] ]+\}))*")
+_EQUATED = re.compile(rf"(?:\A|[,;]|quad|\\\\)\s*+({_NAME.pattern})\s*+&?=")
+_WORKED = re.compile(r"(?:=|\\approx)\s*-?\d+[.,]\d")
+_BACKWARD = re.compile(r"\\(?:partial|nabla|[dD]elta|pdv)|(?<![\w\\])d\}?\s*[A-Zwb]")
+_OF_RESULTS = re.compile(r"gradi|deriv|[∂∇Δ]", re.I)
+
+_CELL = re.compile(r"[^|&]+")
 _FIGURE = re.compile(r"[\s$*]*+([-−]?\d+(?:\.\d+)?)[\s$*]*+(?:\\\\.*)?")
 _ALONE = re.compile(r"(?:\\hline|[\s$*]|\\[()])*+(?:\\\\.*)?")
-_CELL = re.compile(r"[^|&]+")
-_RULE = re.compile(r"[\s|:]*-[\s|:-]*|\s*\\(?:hline|midrule)\s*")
-_BACKWARD = re.compile(r"\\(?:partial|nabla|[dD]elta|pdv)|\\frac\{d")
+_LETTER = re.compile(r"(?:\$|\\\()\s*\\?[A-Za-z]")
+_RULE = re.compile(r"[\s|:]*-[\s|:-]*|\s*\\(?:hline|midrule|cline\{[\d-]+\})\s*")
 
 
 def with_table_values(formulas: Sequence[Formula]) -> Iterator[Formula]:
     """The formulas, in which each such name is set equal to its figure.
 
-    A table after the first derivative may hold results under the weights' names, and is left alone.
-    So is a name that has an equation of its own.
+    Only a page that works out figures has such tables, and only before its first derivative. A
+    name that stands before an equals sign anywhere keeps to that.
     """
-    equated = {each.tex.partition("=")[0].strip() for each in formulas if "=" in each.tex}
-    backward = False
+    equated = {name for each in formulas for name in _EQUATED.findall(each.tex[:_REACH])}
+    giving = any(_WORKED.search(each.tex) for each in formulas)
     for formula in formulas:
-        backward = backward or bool(_BACKWARD.search(formula.tex))
-        named = not backward and formula.tex not in equated and _NAME.fullmatch(formula.tex)
+        giving = giving and not _BACKWARD.search(formula.tex)
+        named = giving and formula.tex not in equated and _NAME.fullmatch(formula.tex)
         figure = _figure_of(formula) if named else None
         yield _equated(formula, figure) if figure else formula
 
 
 def _figure_of(name: Formula) -> Cell | None:
-    """The one figure to the right of a name's cell or, if there is none, the one below it."""
+    """The only figure between a name and the next in its row, or the only cell below it."""
     sheet, (start, end) = name.sheet, name.extent(0, len(name.tex))
     line = sheet.place(start).line
     row = _cells(sheet, line)
     column = next((at for at, cell in enumerate(row) if cell.start() <= start < cell.end()), None)
-    if column is None or len(row) < 2:
+    above = sheet.text[max(start - _REACH, 0) : start].rpartition("\n\n")[2]
+    if column is None or len(row) < 2 or _OF_RESULTS.search(above):
         return None
     own = row[column]
     if not _ALONE.fullmatch(sheet.text[own.start() : start] + sheet.text[end : own.end()]):
         return None
-    below = (cells[column : column + 1] for cells in _rows_below(sheet, line, len(row)))
-    for cells in (row[column + 1 : column + 3], [c for each in islice(below, 2) for c in each]):
-        figures = [_FIGURE.fullmatch(sheet.text, *cell.span()) for cell in cells]
-        if figures and figures[0]:
-            return None if any(figures[1:]) else figures[0]
-    return None
+    beside = takewhile(lambda cell: not _LETTER.search(cell[0]), row[column + 1 :])
+    cells = [cell for cell in beside if re.search(r"\d", cell[0])]
+    if not cells:
+        below = list(_rows_below(sheet, line))
+        cells = below[0][column : column + 1] if [*map(len, below)] == [len(row)] else []
+    return _FIGURE.fullmatch(sheet.text, *cells[0].span()) if len(cells) == 1 else None
 
 
-def _rows_below(sheet: Sheet, line: int, width: int) -> Iterator[list[Cell]]:
+def _rows_below(sheet: Sheet, line: int) -> Iterator[list[Cell]]:
+    """The next few rows of the same table."""
     for number in range(line + 1, min(line + 4, sheet.place(len(sheet.text)).line) + 1):
-        if not _RULE.fullmatch(sheet.line(number)[:MAX_ROW]):
-            if len(cells := _cells(sheet, number)) != width:
+        text = sheet.line(number)[:_REACH]
+        if not _RULE.fullmatch(text):
+            if not re.search("[|&]", text):
                 return
-            yield cells
+            yield _cells(sheet, number)
 
 
 def _cells(sheet: Sheet, line: int) -> list[Cell]:
     start, end = sheet.span(line)
-    return list(_CELL.finditer(sheet.text, start, end)) if end - start <= MAX_ROW else []
+    return list(_CELL.finditer(sheet.text, start, end)) if end - start <= _REACH else []
 
 
 def _equated(name: Formula, figure: Cell) -> Formula:

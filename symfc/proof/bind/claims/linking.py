@@ -190,6 +190,7 @@ class Linker:
                 return block.having(operand=self.quantity(whole), span=ref.span)
         twin = (customs.twin(ref.name), ref.key[1])
         apart = twin == program.loss and any(name == ref.name for name, _ in program.keys)  # e, E
+        apart = apart or (ref.base == "E" and program.shapes.get(twin) == (1, 1))
         if program.knows(twin) and ref.base not in customs.CONSTANTS and not apart:
             return self._twin(ref, twin)
         found = self._customary(ref)

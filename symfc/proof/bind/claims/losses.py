@@ -1,6 +1,7 @@
 """Which name at the top of a derivative is the loss, or a part of it."""
 
 from symfc.proof.bind import customs, readings
+from symfc.proof.bind.forward import completion
 from symfc.proof.bind.forward.program import Program
 from symfc.proof.bind.forward.roles import base
 from symfc.proof.bind.readings import Readings
@@ -16,7 +17,10 @@ def is_loss_name(ref: Ref, program: Program, chosen: Readings) -> bool:
         return False
     if ref.base in customs.LOSSES:
         return True
-    return not ref.tags and (ref.base not in _OF_A_LAYER or chosen[readings.as_loss(ref.name)])
+    if ref.tags or ref.base not in _OF_A_LAYER:
+        return not ref.tags
+    spare = program.loss == completion.LOSS and customs.LOSSES.isdisjoint(program.roles.tops)
+    return spare and ref.base not in customs.TARGETS and chosen[readings.as_loss(ref.name)]
 
 
 def _is_own(ref: Ref, program: Program) -> bool:
@@ -51,8 +55,10 @@ def share(ref: Ref, program: Program) -> Node | None:
 
 
 def without_penalty(ref: Ref, program: Program, chosen: Readings) -> Node | None:
-    """Beside a J that has a penalty, a J₀ with no formula may be the rest of it."""
+    """Where a J with a penalty is differentiated, a J₀ with no formula may be the rest of it."""
     if program.loss not in program.rules or ref.key == program.loss or ref.example:
+        return None
+    if program.loss[0] not in program.roles.tops:
         return None
     terms = terms_of(program.rules[program.loss].body)
     fit = tuple(t for t in terms if any(each.key in program.varying for each in t.find(Ref)))

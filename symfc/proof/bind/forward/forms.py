@@ -89,7 +89,8 @@ def _only_loss_divides(program: Program, survey: Survey) -> bool:
     """Whether all that shows a batch is the n of (1/n) ‖Y − T‖², which may count outputs."""
     shown = [node for node in survey.nodes if shows_batch(node)]
     indexed = any(ref.indices for ref in survey.refs if ref.key == program.roles.output)
-    normed = any(call.name == "norm" for call in program.calls())
+    divisors = {ref.name for node in shown for ref in node.find(Ref)} & customs.BATCH_SIZES
+    normed = divisors == {"n"} and any(call.name == "norm" for call in program.calls())
     return (indexed or normed) and all(
         isinstance(node, tree.Fraction | tree.Product) for node in shown
     )

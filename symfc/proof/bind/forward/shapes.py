@@ -4,7 +4,6 @@ An unknown is shaped at its first use. Widths that the formulas do not tie toget
 different sizes, so that a missing transpose shows.
 """
 
-from functools import cached_property
 from itertools import cycle
 
 from symfc.proof.bind import customs, terms
@@ -231,10 +230,10 @@ class Shapes:
         weights = [f for f in node.factors if self._is_whole_weight(f)]
         others = [f for f in node.factors if f not in weights]
         if weights and others and not any(map(terms.free_letters, _unit_factors(others))):
-            left = node.factors.index(weights[0]) < node.factors.index(others[-1])
-            shape = self._joined(others, None)
-            for weight in reversed(weights) if left else weights:
-                shape = self._weighted(weight, shape, left, bool({"·", "×", ":"} & set(node.signs)))
+            before = [f for f in node.factors[: node.factors.index(others[-1])] if f in weights]
+            shape, dotted = self._joined(others, None), bool({"·", "×", ":"} & set(node.signs))
+            for weight in (*reversed(before), *weights[len(before) :]):
+                shape = self._weighted(weight, shape, weight in before, dotted)
             return shape
         if self._takes_a_row(node):
             return SCALAR
@@ -282,9 +281,9 @@ class Shapes:
         small = not customs.is_capital(ref.name) and not ref.tags
         dot = small and dotted and not turned
         others = [key for key in self.roles.weights if key != ref.key]
-        capitals = [key for key in others if customs.is_capital(key[0])]
-        alone = bool(capitals) or (not others and self._ends_in_a_number)
-        units = ONE if dot or not self.vectors or (small and turned and left and alone) else Dim()
+        apart = not others or any(customs.is_capital(key[0]) for key in others)
+        inner = small and turned and left and apart and not self._leads_to_entries(ref.key)
+        units = ONE if dot or inner or not self.vectors else Dim()
         needed = (units, shape[0]) if left else (shape[1], units)
         turned = turned or (dot and left)
         known = self.of.setdefault(ref.key, needed[::-1] if turned else needed)
@@ -293,10 +292,16 @@ class Shapes:
         columns.tie(needed[1])
         return (rows, shape[1]) if left else (shape[0], columns)
 
-    @cached_property
-    def _ends_in_a_number(self) -> bool:
-        rules = self.roles.rules.values()
-        return not any(c.name in ("softmax", "norm") for r in rules for c in r.body.find(Call))
+    def _leads_to_entries(self, weight: Key) -> bool:
+        """Whether what is made with a weight gets an index, a softmax or a norm."""
+        made = self.roles.below([weight]) - {weight}
+        calls = (call for key in made for call in self.roles.rules[key].body.find(Call))
+        whole = [
+            each for call in calls if call.name in ("softmax", "norm") for each in call.arguments
+        ]
+        inside = {ref.key for each in whole if not isinstance(each, Ref) for ref in each.find(Ref)}
+        taken = {ref.key for each in whole for ref in each.find(Ref)}
+        return weight in inside or not made.isdisjoint({*taken, *self._ranks})
 
 
 def _unit_factors(factors: list[Node]) -> list[Node]:

@@ -102,7 +102,8 @@ def _fit_given(left: Ref, value: Node, program: Program, shapes: Shapes) -> None
         shape[0].tie(shape[1])
     elif value.has(tree.Matrix, Transpose):
         for dim, size in zip(shape, given, strict=True):
-            dim.tie(size)
+            if dim.root is not shapes.batch.root or not size.one or key in program.roles.inputs:
+                dim.tie(size)
 
 
 def _fit_written_out(survey: Survey, program: Program, shapes: Shapes) -> None:

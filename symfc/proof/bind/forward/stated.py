@@ -76,7 +76,7 @@ class Figures:
             {self._key(c.left) for c in self._claims if self._updates(c)} if key in rules else {key}
         )
         anew = any(self._key(each.left) in rules for each in since)
-        return not (claim.statement.after_update or anew or updated >= served)
+        return not (claim.after_update or anew or updated >= served)
 
     def rounds(self, claim: Claim) -> int:
         """How many steps of descent may lie before a claim: a parameter's new values count them."""

@@ -65,7 +65,7 @@ class Survey:
 
     @cached_property
     def arrays(self) -> set[str]:
-        """The names that are somewhere transposed, set in bold, indexed or joined by a ⊙."""
+        """The names that are somewhere transposed, set in bold, indexed, or stand after a ⊙."""
         turned = [node.operand for node in self._all_nodes if isinstance(node, terms.Transpose)]
         joined = [each.factors[-1] for each in self.entrywise if "⊙" in each.signs[-1]]
         marked = [n for n in self._all_nodes if isinstance(n, Ref) and (n.bold or n.indices)]

@@ -70,7 +70,9 @@ def compared(node: Node, computed: Container[Key]) -> list[Key]:
     match node:
         case tree.Add((first, tree.Negative(second))):
             pairs = [(first, second), (second, first)]
-        case tree.Product((*_, first, Call("log", (second,)))):
+        case tree.Product((*scale, first, Call("log", (second,)))) if not any(
+            each.has(Ref) for each in scale
+        ):
             pairs = [(bare(first), second)]
         case _:
             return []
@@ -85,7 +87,7 @@ def weightiness(ref: Ref) -> int:
     return 3 if sure else 2 if capital and not ref.indices else int(ref.base in customs.WEIGHTS)
 
 
-def arrays(node: Node) -> list[Key]:
+def arrays(node: Node, computed: Container[Key]) -> list[Key]:
     """The names that are no constants whatever their letter: aᵢ, aᵀ, and the p of W p."""
     match node:
         case Ref() if node.indices or node.bold:
@@ -94,7 +96,8 @@ def arrays(node: Node) -> list[Key]:
             return [turned.key]
         case tree.Product((Ref(indices=()) as first, Ref() as second), ("" | "·",)):
             matrix = customs.is_capital(first.name) and first.base not in _NO_MATRICES
-            return [second.key] if matrix and second.base not in _SURE_NUMBERS else []
+            weighs = matrix and first.key not in computed
+            return [second.key] if weighs and second.base not in _SURE_NUMBERS else []
     return []
 
 
@@ -108,7 +111,7 @@ def is_total(body: Node) -> bool:
 
 
 def scores(body: Node) -> bool:
-    """Whether a formula with no target has the form of a loss: a total, −log p or a square."""
+    """Whether a formula with no target has the form of a loss: a total, −log p, or squares."""
     lasts = (tree.factors_of(term)[-1] for term in tree.terms_of(body))
     squared = all(getattr(last, "exponent", None) == tree.Number("2") for last in lasts)
     return squared or is_total(body) or any(call.name == "log" for call in body.find(Call))

@@ -124,7 +124,8 @@ def _slope(
     words, small = resolver.words, symbol.name.lower()
     spare = words.is_activation(small) and not words.is_activation(symbol.name)
     if spare or symbol.name == r"\Sigma":
-        return Call("diag", (call(resolver, Scripted(Symbol(small), scripts), bracket.items),))
+        slope = call(resolver, Scripted(Symbol(small), scripts), bracket.items)
+        return slope if words.is_beside_entrywise_sign(symbol.name) else Call("diag", (slope,))
     of_one_name = len(scripts) == len(bracket.items) == 1 and split_symbol(bracket.items[0])
     if symbol.name in customs.LOSSES and of_one_name and not resolver.words.is_applied(symbol.name):
         return tree.Derivative(resolver.resolve(symbol), resolver.resolve(bracket), nabla=True)

@@ -131,9 +131,9 @@ def _zeroth_term(body: Node, letter: str, words: "Vocabulary") -> Node | None:
         use for ref in refs for name in (ref.base, twin(ref.base)) for use in words.uses[name]
     )
     zeros = [use for use in spoken_of if "0" in "".join(use.texts("_", NUMBER))]
-    has_unit = any(words.bias_unit(ref.base) for ref in refs)
-    of_weights = (u for u in zeros if u.subscripts or (has_unit and not words.bias_unit(u.base)))
-    if not words.first_index() or not any(of_weights):
+    has_unit = any(map(words.bias_unit, list(words.uses)))
+    weights = {u.base for u in zeros if u.subscripts or (has_unit and not words.bias_unit(u.base))}
+    if not words.first_index() or not weights:
         return None
 
     def at_zero(node: Node) -> Node:
@@ -142,7 +142,7 @@ def _zeroth_term(body: Node, letter: str, words: "Vocabulary") -> Node | None:
         rest = tuple(index for index in node.indices if index != letter)
         return (
             replace(node, name=f"{node.name} 0", indices=rest)
-            if rest or (has_unit and not words.bias_unit(node.base))
+            if rest or node.base in weights
             else words.bias_unit(node.base) or Number("1")
         )
 

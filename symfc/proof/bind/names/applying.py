@@ -82,6 +82,13 @@ class Applying(Concordance):
             return base, "z"
         return found.pop() if len(found) == 1 else None
 
+    @remembered
+    def is_beside_entrywise_sign(self, base: str) -> bool:
+        """Whether a name is a factor of a product that has a ⊙."""
+        products = (p for members in self.members for m in members for p in m.find(tree.Product))
+        entrywise = (each for each in products if {"⊙", "*"} & set(each.signs))
+        return any(base in map(tree.head_of, each.factors) for each in entrywise)
+
     def is_applied(self, base: str) -> bool:
         """Whether the forward pass has this name on a single argument."""
         uses = (use for use in self.uses[base] if use.forward and not use.items)

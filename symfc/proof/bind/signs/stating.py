@@ -122,7 +122,8 @@ class Context:
 
     def note(self, statement: Statement) -> None:
         self.seen |= families(*statement.members)
-        renewed = getattr(statement.members[0], "renewed", False)
+        left, right = statement.members[:2]
+        renewed = getattr(left, "renewed", False) or left in tree.terms_of(right)[:-1]
         self.derived |= renewed or not self.is_forward(*statement.members)
 
 

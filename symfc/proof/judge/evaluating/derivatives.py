@@ -85,7 +85,7 @@ def _require_dependence(top: Node, bottom: Key, rerun: World, span: Span) -> Non
         cause = "nothing depends on"
     else:
         return
-    raise Undecided(f"as it is defined, {cause} {spoken_key(bottom)}", span, "undefined")
+    raise Undecided(f"as it is defined, {cause} {spoken_key(bottom)}", span, "definition")
 
 
 def _direct(node: Derivative, evaluator: Evaluator) -> Key | None:

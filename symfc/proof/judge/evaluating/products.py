@@ -7,8 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from symfc.proof.bind import readings
-from symfc.proof.bind.readings import Answer, Question
-from symfc.proof.bind.terms import Call, Ref, Transpose, matrix_signs
+from symfc.proof.bind.terms import Call, Identity, Ref, Transpose, matrix_signs
 from symfc.proof.judge.evaluating import jacobians
 from symfc.proof.judge.evaluating.evaluator import Evaluator, evaluate
 from symfc.proof.judge.evaluating.jacobians import Jacobian, Value
@@ -162,7 +161,9 @@ def _times(left: Factor, sign: str, right: Factor, evaluator: Evaluator) -> Fact
 
 
 def _multiplied(left: Factor, sign: str, right: Factor, evaluator: Evaluator) -> Value:
-    if sign == "⊗" and evaluator.reading(readings.KRONECKER):
+    sloped = sign == "⊗" and (_is_slope(left, evaluator) or _is_slope(right, evaluator))
+    entrywise = sloped and left.value.data.shape[-2:] == right.value.data.shape[-2:]
+    if sign == "⊗" and not entrywise and evaluator.reading(readings.KRONECKER):
         first, second = evaluator.matrix(left.value), evaluator.matrix(right.value)
         return kronecker_product(_sized(first, second, evaluator), _sized(second, first, evaluator))
     if sign == "/":
@@ -192,12 +193,16 @@ def _multiplied(left: Factor, sign: str, right: Factor, evaluator: Evaluator) ->
 
 
 def _sized(value: Tensor, other: Tensor, evaluator: Evaluator) -> Tensor:
-    """The I of xᵀ ⊗ I has any of the network's sizes."""
+    """The I of xᵀ ⊗ I has that size of the network which makes up a size of the left side."""
     if value.kind != IDENTITY:
         return value
-    sizes = sorted({size for shape in evaluator.world.program.shapes.values() for size in shape})
-    question = Question(("identity beside", other.shape), tuple(map(Answer, sizes[::-1] or [1])))
-    return Tensor(value.data * np.eye(evaluator.reading(question)), value.letters)
+    sizes = {size for shape in evaluator.world.program.shapes.values() for size in shape} - {1}
+    for left in (side for side in evaluator.context[-2:-1] if not side.has(Identity)):
+        whole = evaluator.tensor(left).shape
+        for total, part in zip(whole * 2, other.shape + other.shape[::-1], strict=True):
+            if total / part in sizes:
+                return Tensor(value.data * np.eye(total // part), value.letters)
+    raise Undecided("nothing shows how large this identity is", code="undefined")
 
 
 def _follows_row(first: Tensor, slope: Factor, evaluator: Evaluator) -> bool:

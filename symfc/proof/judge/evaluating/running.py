@@ -76,6 +76,8 @@ def _stored(value: Tensor, rule: Rule, evaluator: Evaluator) -> Tensor:
     numbers = evaluator.select(
         entry_numbers(Tensor(np.zeros((1, *shape)))), replace(left, example=None)
     )
+    if numbers.data.size != shape[0] * shape[1]:
+        raise Undecided("it gives only some of the entries")
     if value.shape != numbers.shape and value.is_vector:
         value = value.turned
     if not value.is_scalar and value.shape != numbers.shape:

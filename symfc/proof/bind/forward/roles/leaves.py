@@ -7,6 +7,7 @@ from symfc.proof.bind.forward import telltales
 from symfc.proof.bind.forward.roles.graph import Graph, base
 from symfc.proof.bind.forward.rules import Rule
 from symfc.proof.bind.terms import Key, Ref
+from symfc.proof.parse import tree
 from symfc.proof.parse.tree import Node
 
 
@@ -25,7 +26,7 @@ class Leaves(Graph):
         self._sizes = {key for n in nodes for key in (*telltales.sizes(n), *telltales.scales(n))}
         self._gains = {key for node in nodes for key in telltales.gains(node)} - set(rules)
         self._gains |= self._plain_factors(nodes, bottoms | arrays)
-        self._arrays = {key for node in nodes for key in telltales.arrays(node)}
+        self._arrays = {key for node in nodes for key in telltales.arrays(node, rules)}
         self.targets = self._targets()
         self._arrays.update(self.targets)
 
@@ -48,10 +49,18 @@ class Leaves(Graph):
         """The small letters that only ever scale a result, where the page varies other names."""
         if not any(name in self.bottoms for name, _ in self.leaves):
             return set()
-        scaling = Counter(key for node in nodes for key in telltales.scaling(node, self.rules))
-        uses = Counter(node.key for node in nodes if isinstance(node, Ref))
-        plain = (key for key in scaling if scaling[key] == uses[key] and key not in self.rules)
+        others = (rule.body for rule in self.rules.values() if not self._has_form_of_layer(rule))
+        scaling = [k for b in others for n in b.walk() for k in telltales.scaling(n, self.rules)]
+        uses = Counter(node.name for node in nodes if isinstance(node, Ref))
+        telling = telling | set(uses - Counter(name for name, _ in scaling))
+        plain = (key for key in scaling if key not in self.rules)
         return {key for key in plain if telling.isdisjoint((key[0], customs.twin(key[0])))}
+
+    def _has_form_of_layer(self, rule: Rule) -> bool:
+        """Whether a formula has a bias, or the author gives a name to a bare β h."""
+        body, own = rule.body, rule.source is not None and rule.source.left.name == rule.left.name
+        bare = own and all(isinstance(factor, Ref) for factor in tree.factors_of(body))
+        return bare or any(key in self.leaves for key in telltales.biases(body))
 
     def _targets(self) -> list[Key]:
         free = [

@@ -62,10 +62,10 @@ class Weighing(Leaves):
             entrywise = entrywise or ("*" in node.signs and not names)
             chain = len(factors) > 2 and all(isinstance(f, Ref) and not f.indices for f in factors)
             if chain and not entrywise:  # W₂ W₁ x
-                weighed = max((factors[-1], factors[0]), key=self._input_score)
-                names = [f for f in factors if isinstance(f, Ref) and f is not weighed]
-                first = factors[0] == weighed
-                yield from ([weighed, name] if first else [name, weighed] for name in names)
+                weighed = max((factors[-1], *factors[:-1]), key=self._input_score)
+                at = factors.index(weighed)
+                yield from ([name, weighed] for name in factors[:at])
+                yield from ([weighed, name] for name in factors[at + 1 :])
             elif (
                 paired
                 and not entrywise
