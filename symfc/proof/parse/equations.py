@@ -4,14 +4,14 @@ All offsets count in `Page.text`, the formulas one after the other.
 """
 
 import re
-from bisect import bisect_right
+from bisect import bisect_right, insort
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
 
 from symfc.proof.limits import Undecided
 from symfc.proof.parse import sizes
-from symfc.proof.parse.cursor import unenclosed
+from symfc.proof.parse.cursor import places, split, unenclosed
 from symfc.proof.parse.entries import lifted
 from symfc.proof.parse.gradient_words import operators_of, with_nablas
 from symfc.proof.parse.grammar import parse
@@ -29,7 +29,7 @@ from symfc.proof.parse.punctuation import (
 from symfc.proof.parse.raising import layered_names, raised
 from symfc.proof.parse.spelling import DOTS
 from symfc.proof.parse.spelling import EQUALS as EQUALS
-from symfc.proof.parse.tokens import TEXT, Token, is_relation, tokenize
+from symfc.proof.parse.tokens import TEXT, Token, braces, is_relation, tokenize
 from symfc.proof.parse.tree import Node, Scripted, Span, Symbol, Unreadable
 from symfc.proof.parse.words import settle_names, words_of
 from symfc.proof.source import Formula
@@ -108,6 +108,10 @@ class Page:
                 with_update_turned(with_named_map(with_listed_range(outer))), same_row and not inner
             )
 
+        for number, formula in enumerate(formulas):
+            if lexed[number] and "brace" in formula.tex:
+                self._add_labels(number)
+
     def locate(self, offset: int) -> tuple[Formula, int]:
         """The formula in which an offset lies, and the offset at which that formula begins."""
         number = min(bisect_right(self._starts, offset), len(self.formulas)) - 1
@@ -158,6 +162,18 @@ class Page:
         elif not sizes.is_remark(tokens):
             equation.beside = self.equations[-1] if same_row and self.equations else None
             self.equations.append(equation)
+
+    def _add_labels(self, number: int) -> None:
+        """The equations under a formula's braces. One that opens with its sign is of the brace."""
+        start = self._starts[number]
+        for spanned, label in braces(self.text, start, start + len(self.formulas[number].tex)):
+            label = self._settled(label)
+            parts = [] if TEXT in (token.kind for token in label) else split(label, [","])
+            for part in (each for each in parts if places(each[:-1], EQUALS)):
+                count = len(self.equations)
+                self._add(self._settled(spanned) * is_relation(part[0]) + part, same_row=False)
+                if self.equations[count:]:
+                    insort(self.equations, self.equations.pop(), key=lambda e: e.spans[0][0])
 
     def _equation(self, tokens: list[Token]) -> Equation:
         """Cut at the signs, and parse each member on its own."""

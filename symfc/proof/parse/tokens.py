@@ -46,8 +46,19 @@ _BLACKBOARD = {"1": spelling.INDICATOR, "I": spelling.INDICATOR}
 def tokenize(text: str, start: int = 0, end: int | None = None) -> list[Token]:
     """The tokens of `text[start:end]`; their offsets count in `text`."""
     lexer = _Lexer(text, start, len(text) if end is None else end)
+    return _glued(lexer.read(0, len(lexer.raw), font=""))
+
+
+def braces(text: str, start: int, end: int) -> list[tuple[list[Token], list[Token]]]:
+    """What each horizontal brace spans, and its label, which `tokenize` leaves out."""
+    lexer = _Lexer(text, start, end)
+    lexer.read(0, len(lexer.raw), font="")
+    return [(_glued(spanned), _glued(label)) for spanned, label in lexer.labelled]
+
+
+def _glued(read: list[Token]) -> list[Token]:
     tokens: list[Token] = []
-    for token in lexer.read(0, len(lexer.raw), font=""):
+    for token in read:
         scripted = len(tokens) > 1 and tokens[-2].text in ("^", "_")
         if tokens and not scripted and (glued := spelling.GLUED.get((tokens[-1].text, token.text))):
             token = Token(MARK, glued, tokens.pop().start, token.end)
@@ -62,6 +73,7 @@ class _Lexer:
         self.text = text
         self.raw = scan(text, start, end)
         self.closing: dict[int, int] = {}
+        self.labelled: list[tuple[list[Token], list[Token]]] = []
         opened: list[int] = []
         for at, (word, first, last) in enumerate(self.raw):
             if word == "{":
@@ -158,7 +170,7 @@ class _Lexer:
 
     def _wrapper(self, word: str, at: int, stop: int, font: str, tokens: list[Token]) -> int:
         """Read a command that only dresses its argument; return where reading goes on."""
-        start = self.raw[at - 1][1]
+        start, before = self.raw[at - 1][1], len(tokens)
         first, last, after = self._argument(at, stop)
         end = self.raw[after - 1][2]
         content = self.text[self.raw[first].start : self.raw[last - 1].end] if first < last else ""
@@ -175,7 +187,8 @@ class _Lexer:
             braced = inner if marked_terms else _braced(inner, start, end)
             tokens += alone if len(inner) < 2 else braced
         if word in spelling.ANNOTATED and self._word(after) in ("_", "^"):
-            after = self._argument(after + 1, stop)[2]
+            first, last, after = self._argument(after + 1, stop)
+            self.labelled.append((tokens[before:], self.read(first, last, font)))
         return after
 
     def _text(self, font: str, content: str, start: int, end: int) -> list[Token] | None:

@@ -15,6 +15,18 @@ $$E = \frac12 \sum_k (o_k - t_k)^2$$
 """
 
 PAGES = {
+    "a label that equates what its brace spans": (
+        UNITS + r"$$D(E; v_{jk}) = \underbrace{D(E; o_k)}_{= GAP} \underbrace{h_j}_{n = 3}$$",
+        "o_k - t_k",
+        "t_k - o_k",
+    ),
+    "a label that names a gradient": (
+        UNITS
+        + r"""$$D(E; v_{jk}) = \underbrace{D(E; o_k)}_{r_k = D(E; o_k)} h_j$$
+$$D(E; h_j) = GAP \sum_k r_k v_{jk}$$""",
+        "",
+        "-",
+    ),
     "a primed residual is no exponential": (PRIMED + "$$D(\\phi; Q) = GAP e g'$$", "", "-"),
     "a derivative by the stacked columns of a matrix": (
         PRIMED + r"$$D(\phi; \operatorname{vec} Q) = GAP$$",
