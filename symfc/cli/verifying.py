@@ -1,6 +1,5 @@
 """symfc verify"""
 
-import gc
 import os
 import sys
 from collections.abc import Iterable, Iterator
@@ -13,6 +12,7 @@ from symfc.cli.options import force_option, network_options
 from symfc.cli.showing import show
 from symfc.files import require_replaceable
 from symfc.jobs.verifying import TIME_LIMIT, report_format, verify
+from symfc.proof.marking.garbage import collect_seldom
 from symfc.proof.report.results import Outcome
 from symfc.proof.verdicts import Verdict
 
@@ -63,7 +63,7 @@ def command(
     if out is not None:
         report_format(out)
         require_replaceable(Path(out), force)  # before a class is checked for nothing
-    gc.set_threshold(500_000)  # a check keeps most of what it makes, so collecting frees little
+    collect_seldom()
     report = verify(paths, progress=_with_bar, **options)
     style = None if os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb" else _styled
     for piece in report.json_pieces() if as_json else report.text_pieces(style):

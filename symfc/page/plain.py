@@ -79,6 +79,8 @@ def _words(formula: Formula) -> list[_Word]:
     for atom, role in zip(atoms, roles(atoms), strict=True):
         if role is Role.SPACE:
             space += SPACES[atom.head]
+        elif spelt and spelt[-1].text == "." and atom.head == "*":  # one sign in MATLAB
+            spelt[-1] = _Word(".*", Role.BINARY)
         else:
             spelt.append(_word(atom, role))
             spelt[-1].space, space = space, 0

@@ -19,6 +19,7 @@ from symfc.page.plain import plain
         (r"\frac{a+b}{2c}", "(a + b)/(2c)"),
         (r"-\frac{y}{a} + \frac12", "−y/a + ½"),
         (r"e^{-z}", "e^{−z}"),
+        (r"(a - y).*a .* b", "(a − y) .* a .* b"),
         (r"dZ^{[l]} := w'_{jk}", "dZ^[l] := w′_jk"),
         (r"\hat{y} \in \mathbb{R}^{3 \times 2}", "ŷ ∈ ℝ^{3×2}"),
         (r"\begin{bmatrix} 1 & -2 \\[1ex] 3 & 4 \end{bmatrix}", "[1, −2; 3, 4]"),

@@ -17,6 +17,8 @@ from pathlib import Path
 from queue import SimpleQueue
 from typing import Any, TypeVar
 
+from symfc.proof.marking.garbage import collect_seldom
+
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
@@ -138,7 +140,7 @@ def _serve() -> None:
     """Answer calls until the caller goes away."""
     requests, answers = sys.stdin.buffer, sys.stdout.buffer
     sys.stdout = sys.stderr
-    gc.set_threshold(500_000)  # collect between the tasks, and seldom within one
+    collect_seldom()
     while True:
         try:
             function, item = pickle.load(requests)

@@ -18,6 +18,7 @@ _SCRIPT_OF_PROSE = "\u0400-\u1cff\u3001-\ud7af"
 _TOKEN = re.compile(rf"[{_SCRIPT_OF_PROSE}：；]+|[^\s{_SCRIPT_OF_PROSE}：；]+")
 _MARGIN = re.compile(r"[\s>]*+(?:(?:[-*•]|#+|\(?\w{1,2}[.)])\s++)?")
 _OPERATORS = "=+-−–*/·⋅×⊙∘@←→≈≡≔"
+_OPERATOR = re.compile(rf"[{re.escape(_OPERATORS)}]|\.[*/^]")  # also MATLAB's, with a dot
 _WORD = re.compile(r"""[(*_"“]*+([^\W\d_]++(?:['’-][a-z]++)?)[)*_"”.,:;!?]*""")
 _LATIN_WORD = re.compile(r"(?!d.$)(?=.*[aeiouyAEIOUà-ɏ])[A-Za-zÀ-ɏ][a-zß-ɏ'’-]+|[Α-Ωά-ώ][ά-ώ]{3,}")
 _NO_MATH = re.compile(
@@ -100,16 +101,16 @@ def _continues(last: str, line: str, names: frozenset[str]) -> bool:
     tokens = line.split()
     if not tokens or RELATION.search(line) or _HAS_TEX.search(line):
         return False
-    broken = tokens[0][0] in _OPERATORS or (last[-1] in _OPERATORS and not last.endswith("**"))
+    broken = _OPERATOR.match(tokens[0]) or (last[-1] in _OPERATORS and not last.endswith("**"))
     wordy = any(_is_word(token, names) for token in tokens[:3])
-    return broken and not wordy and bool(line.strip(_OPERATORS + " "))
+    return bool(broken) and not wordy and bool(line.strip(_OPERATORS + " "))
 
 
 def _tied(left: re.Match[str], right: re.Match[str], names: frozenset[str]) -> bool:
     """Whether two neighbouring tokens belong to one formula."""
     if _SENTENCE_END.search(left[0]) or left[0].endswith(":**"):
         return False
-    if left[0][-1] in _OPERATORS or right[0][0] in _OPERATORS:
+    if left[0][-1] in _OPERATORS or _OPERATOR.match(right[0]):
         return not left[0].endswith("**") or left[0] == "**"
     if right.start() - left.end() >= _WIDE_GAP:
         return bool(_CONDITION.match(right.string, right.start()))

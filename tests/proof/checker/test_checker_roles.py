@@ -202,6 +202,26 @@ dbin = sum(dPre, axis=0) GAP""",
         "inp",
         "act",
     ),
+    "a square written as a product makes a loss": (
+        r"""$$c = \tanh(H v), \quad o = M c, \quad \Psi = \frac12 (o - \mu)^T (o - \mu)$$
+$$\bar o = o - \mu, \quad \bar c = M^T \bar o, \quad \bar M = GAP \bar o c^T$$""",
+        "",
+        "2",
+    ),
+    "a label that picks from a bracket is the true class": (
+        r"""$$S = X W, \quad L = -\frac1N \sum_n \log softmax(S_n)_{y_n}$$
+$$D(L; W) = \frac1N X^T (softmax(S) GAP Y)$$""",
+        "-",
+        "+",
+    ),
+    "a dotted product ties two words together": (
+        """pre = W * x
+out = tanh(pre)
+L = 0.5 * sum((out - want).^2)
+dL/dpre = (out - want) .* (1 - out .* GAP)""",
+        "out",
+        "pre",
+    ),
 }
 
 

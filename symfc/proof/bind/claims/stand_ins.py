@@ -27,8 +27,9 @@ def one_hot(ref: Ref, program: Program) -> Node | None:
     roles = program.roles
     unit = ref.base == "e" or (ref.base, ref.indices) == ("I", (CLASS,))
     named = (unit or ref.base in customs.TARGETS) and "{" not in ref.base and not ref.tags
-    used = (each for rule in program.rules.values() for each in rule.body.find(Ref))
-    if not named or roles.targets or not roles.output or not any(CLASS in r.indices for r in used):
+    nodes = (node for rule in program.rules.values() for node in rule.body.walk())
+    picked = (CLASS in node.indices for node in nodes if isinstance(node, Ref | Select))
+    if not named or roles.targets or not roles.output or not any(picked):
         return None
     hot = Call("one-hot", (replace(ref_to(roles.output), example=ref.example),))
     return Select(hot, ref.indices) if ref.indices and not unit else hot

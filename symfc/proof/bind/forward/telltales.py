@@ -107,7 +107,11 @@ def repeats_row(body: Node) -> bool:
 
 
 def is_total(body: Node) -> bool:
-    return body.has(Sum) or any(call.name in ("norm", "norm1") for call in body.find(Call))
+    """Whether a formula adds up entries: by a Σ, a norm or eᵀe."""
+    pairs = (pair for each in body.find(tree.Product) for pair in pairwise(each.factors))
+    squared = any(first == Transpose(second) for first, second in pairs)
+    normed = any(call.name in ("norm", "norm1") for call in body.find(Call))
+    return squared or normed or body.has(Sum)
 
 
 def scores(body: Node) -> bool:

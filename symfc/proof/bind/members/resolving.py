@@ -140,7 +140,8 @@ class Resolver:
 
     def selected(self, node: Node, script: Script) -> Node:
         items = items_of(script)
-        known = dict.fromkeys(self.words.letters.classes, terms.CLASS)
+        labels = {item.text for item in items if item.text.startswith("y_")}  # softmax(s)_{y_i}
+        known = dict.fromkeys(self.words.letters.classes | labels, terms.CLASS)
         indices: list[str | int] = []
         for item in items:
             if (
