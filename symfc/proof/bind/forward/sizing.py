@@ -31,11 +31,10 @@ def give_sizes(program: Program, survey: Survey, outline: Outline, form: Form) -
     roles, whole, vectors = program.roles, whole_weights(program), form.vectors
     program.columns = not vectors or (roles.weights[whole[0]] if whole else not survey.has_rows)
     program.batched = form.batched
-    entry = next((r for r in forward_refs(program) if r.key in roles.inputs and r.indices), None)
-    if program.batched and entry:  # the examples lie along the index that the weights lack
-        weighed = {
-            c for ref in forward_refs(program) if ref.key in roles.weights for c in ref.letters
-        }
+    refs = list(forward_refs(program)) if program.batched else []
+    entry = next((ref for ref in refs if ref.key in roles.inputs and ref.indices), None)
+    if entry:  # the examples lie along the index that the weights lack
+        weighed = {c for ref in refs if ref.key in roles.weights for c in ref.letters}
         program.columns = weighed.isdisjoint(entry.indices[-1:])
     if program.batched and program.loss and _sums_units_alone(program):
         _to_one_example(program, program.loss)

@@ -55,8 +55,8 @@ class Applying(Concordance):
         """Whether the forward pass has a plain sᵢ after s(x)ᵢ = …, or a φᵢ and no φ(z)."""
         uses = self.uses[base]
         if base in customs.FUNCTIONS:
-            computed = any(use.defined and use.forward and use.subscripts for use in uses)
-            return computed and not any(use.forward and use.bracket for use in uses)
+            applied = any(use.forward and use.bracket for use in uses)
+            return self._has_computed_entries(base) and not applied
         defined = any(use.defined and use.bracket for use in uses)
         return defined and any(u.forward and u.subscripts and not u.bracket for u in uses)
 
@@ -89,6 +89,9 @@ class Applying(Concordance):
         entrywise = (each for each in products if {"⊙", "*"} & set(each.signs))
         return any(base in map(tree.head_of, each.factors) for each in entrywise)
 
+    def _has_computed_entries(self, base: str) -> bool:
+        return any(use.defined and use.forward and use.subscripts for use in self.uses[base])
+
     def is_applied(self, base: str) -> bool:
         """Whether the forward pass has this name on a single argument."""
         uses = (use for use in self.uses[base] if use.forward and not use.items)
@@ -116,8 +119,7 @@ class Applying(Concordance):
 
     def is_of_input(self, base: str, bracket: Group) -> bool:
         """Whether a bracket after a target or a layer's values only names the input: y(x)."""
-        computed = any(u.defined and u.forward and u.subscripts for u in self.uses[base])
-        value = computed or base in customs.TARGETS | customs.OUTPUTS
+        value = base in customs.TARGETS | customs.OUTPUTS or self._has_computed_entries(base)
         first, *rest = bracket.items
         return value and not rest and (_is_whole_input(first) or (base, first) == _OF_LOGITS)
 

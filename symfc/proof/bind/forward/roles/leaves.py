@@ -91,7 +91,9 @@ class Leaves(Graph):
 
     def _is_loss_name(self, key: Key) -> bool:
         """By its letter or its derivatives; on a page that writes only dW, by its form."""
+        if key[0] in self.bottoms:
+            return False
+        if base(key) in customs.LOSSES or key[0] in self.tops:
+            return True
         body = self.rules[key].body
-        formed = not self.tops and telltales.is_total(body) and self._compared(body)
-        named = base(key) in customs.LOSSES or key[0] in self.tops or formed
-        return bool(named) and key[0] not in self.bottoms
+        return not self.tops and telltales.is_total(body) and bool(self._compared(body))

@@ -95,7 +95,7 @@ class Weighing(Leaves):
             and base(weight) in customs.INPUTS
             and base(other) in customs.SURE_WEIGHTS
         ):
-            self.inputs += [weight] * (weight not in self.inputs)  # the weights have a formula
+            self.inputs.append(weight)  # the weights have a formula
             return True
         self.weights.setdefault(weight, side == 0)
         if other and free[1 - side] and other not in self.inputs:
