@@ -57,9 +57,11 @@ def slack_of(node: Node, evaluator: Evaluator) -> Tensor:
 def _is_computed(figure: Number, evaluator: Evaluator) -> bool:
     """Whether some quantity of the forward pass is just this, and so it was not rounded."""
     world = evaluator.world
-    values = (world.values.get(key) for key in world.program.rules if world.setting.given)
+    values = (world.values.get(key) for key in world.program.rules.keys() - world.offsets.keys())
     sizes = (np.abs(value.data) for value in values if isinstance(value, Tensor))
-    return any(np.isclose(size, float(figure.text), 1e-12, 0).any() for size in sizes)
+    return world.setting.given and any(
+        np.isclose(size, float(figure.text), 1e-12, 0).any() for size in sizes
+    )
 
 
 def carried(sides: Sides, left: Node) -> Tensor | None:
@@ -69,7 +71,7 @@ def carried(sides: Sides, left: Node) -> Tensor | None:
         return None
     try:
         if before is not None and has_figures(before):
-            return _rounded_member(sides, left, before, evaluator)
+            return _rounded_member(sides, left, 1, evaluator)
         return _rounded_inputs(sides, before or left, evaluator)
     except (Mismatch, Undecided):
         return None
@@ -97,12 +99,17 @@ def _allowed(slack: Tensor) -> Tensor:
     return slack.holding(slack.data * (3 if slack.data.size > 1 else 2))
 
 
-def _rounded_member(sides: Sides, left: Node, before: Node, evaluator: Evaluator) -> Tensor | None:
-    """How far off the member before is, or may be; if that one is wrong, it excuses nothing."""
+def _rounded_member(sides: Sides, left: Node, back: int, evaluator: Evaluator) -> Tensor | None:
+    """How far off an earlier member is, or may be; if that one is wrong, it excuses nothing."""
+    before = sides.previous(back)
+    if before is None or not has_figures(before) or back > LOOK_BACK:
+        return None
     slack = slack_of(before, evaluator)
     true, worked = evaluator.value(left), evaluator.tensor(before)
     if not sides.compare(true, worked, evaluator, _allowed(slack)).holds:
-        return None
+        inherited = _rounded_member(sides, left, back + 1, evaluator)
+        if not sides.compare(true, worked, evaluator, together(slack, inherited)).holds:
+            return None
     if true.data.size != worked.data.size or min(worked.shape) > 1:
         return slack
     off = worked.holding(abs(true.data.reshape(worked.data.shape) - worked.data))

@@ -86,11 +86,11 @@ class Sides:
             evaluator.moving = self._moving()
         return evaluator
 
-    def previous(self) -> Node | None:
-        """The member before the right side, if that is not the first."""
-        claim = self.claim
+    def previous(self, back: int = 1) -> Node | None:
+        """A member before the right side, if that is not the first."""
+        at = self.claim.at - back
         try:
-            return self.ground(claim.statement.members[claim.at - 1]) if claim.at > 1 else None
+            return self.ground(self.claim.statement.members[at]) if at > 0 else None
         except (Absent, Undecided):
             return None
 

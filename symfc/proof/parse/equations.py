@@ -34,7 +34,7 @@ from symfc.proof.parse.tree import Node, Scripted, Span, Symbol, Unreadable
 from symfc.proof.parse.words import settle_names, words_of
 from symfc.proof.source import Formula
 
-_PROSE = re.compile(r",|(?<![\\{\w])[^\W\d_]")  # a comma, or a word that is no TeX
+_PROSE = re.compile(r"[,:]|(?<![\\{\w])[^\W\d_]")  # a comma, a colon, or a word that is no TeX
 _CALCULATION = re.compile(r"[+*^@·×⊙]|\w[(\[]|(?<!\w\w)[-−/]")
 _GLOSS = re.compile(r" *(?:\$+|\\\))[ *_]*([^\W\d_]{2,}+(?![(_^\d]))")
 

@@ -20,6 +20,7 @@ from symfc.proof.parse.words import in_scripts, is_prose, is_spoken
 
 _DECIMAL_COMMA = re.compile(r"(?<![\d,{(\[])0,\d++(?!,\d|,\s*[.\\])")
 _DECIMAL_POINT = re.compile(r"\d\.\d")
+_DECIMAL_FACTOR = re.compile(r"\d+\.\d|\(-\d+\.\d+\)")
 _COUNT = r"(?:\d+|[A-Za-z](?:[-+]\d)?)"
 _RANGE = re.compile(rf"(?:[a-z]|\\ell)=(?:{_COUNT},)*{_COUNT},?(?:\\dots,?|:|→){_COUNT}")
 _EQUATION_NUMBER = re.compile(r"\(?\d+(?:\.\d+)?\)?")
@@ -54,6 +55,8 @@ def punctuated(tokens: list[Token], decimal_commas: bool) -> list[Token]:
             continue
         elif token.text == "." and kept and _multiplies(kept, token, ahead):
             token = token._replace(text="·")
+        elif token.text == "x" and not scripted and _is_times(kept, token, ahead):
+            token = token._replace(kind=MARK, text="×")
         elif token.text == DOTS and kept and not scripted and _is_leader(kept[-1], tokens, at):
             token = token._replace(text=";")
         elif token.text in ("·", "×") and spelt(ahead[:2]) == "^*":
@@ -142,6 +145,14 @@ def _multiplies(kept: list[Token], stop: Token, ahead: list[Token]) -> bool:
         return False
     as_in_prose = before.end == stop.start and stop.end < ahead[0].start
     return not (as_in_prose and any(map(is_relation, ahead)))
+
+
+def _is_times(before: list[Token], letter: Token, ahead: list[Token]) -> bool:
+    """Whether an x stands for ×: `3 x 4`, `w x 0.5`, but not the x1 of `2 x1`."""
+    if not before or not ahead:
+        return False
+    between = before[-1].kind == ahead[0].kind == NUMBER and letter.end < ahead[0].start
+    return between or _ends_factor(before[-1]) and bool(_DECIMAL_FACTOR.match(spelt(ahead[:4])))
 
 
 def _begins_factor(token: Token) -> bool:

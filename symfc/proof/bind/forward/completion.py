@@ -89,7 +89,8 @@ def join_output(program: Program, survey: Survey, outline: Outline) -> bool:
         return False
     assert roles.output
     twins = [k for k in roles.order if roles.needs[k] == [last] and k[1] == last[1]]
-    unused = [key for key in twins if roles.below([key]) == {key} and key != roles.loss]
+    unused = [key for key in twins if roles.below([key]) == {key}]
+    unused = [key for key in unused if key not in (roles.loss, roles.output)]
     for key in unused:
         del program.rules[key]
         program.aliases[key] = roles.output

@@ -7,7 +7,7 @@ from typing import Any, TypeVar, cast
 
 from symfc.proof.bind import customs
 from symfc.proof.bind.names.letters import Letters
-from symfc.proof.bind.names.usage import LETTER, NUMBER, RUN, Use, uses_of
+from symfc.proof.bind.names.usage import LETTER, NUMBER, RUN, Use, split_symbol, uses_of
 from symfc.proof.parse import spelling, tree
 from symfc.proof.parse.equations import Equation
 
@@ -40,7 +40,7 @@ class Concordance:
         for use in self.every:
             self.uses[use.base].append(use)
             self.equations[use.equation].append(use)
-        self.valued = {at for at, members in enumerate(self.members) if _is_figure(members[1])}
+        self.valued = {at for at, members in enumerate(self.members) if _gives_figure(members)}
         self.answers: dict[object, Any] = {}
 
     @remembered
@@ -59,6 +59,8 @@ def symbols_in(node: tree.Node) -> set[str]:
     return {symbol.name for symbol in node.find(tree.Symbol)}
 
 
-def _is_figure(node: tree.Node) -> bool:
-    names = symbols_in(node) - {r"\top", r"\sigma", "e", "f"}
+def _gives_figure(members: list[tree.Node]) -> bool:
+    """Whether figures are all that follows a name, or the two of x₀ = z₀ = 1."""
+    shared = len(members) == 3 and split_symbol(members[1]) and members[2] == tree.Number("1")
+    names = symbols_in(members[2 if shared else 1]) - {r"\top", r"\sigma", "e", "f"}
     return all(name.lower() in spelling.FUNCTIONS for name in names)

@@ -200,7 +200,7 @@ class Letters:
         for number in losses:
             left, *uses = (use for use in self._uses if use.equation == number)
             bare = {use.base for use in uses if not use.items}  # the y_t beside y is its target
-            entries = (use for use in uses if use.base not in bare & customs.TARGETS)
+            entries = (use for use in uses if use.base not in bare & customs.TARGETS | {left.base})
             letters = {c for u in entries for c in u.texts("_", LETTER) if c not in left.subscripts}
             found |= {word for use in uses for word in use.texts("_", RUN)} & _TRUE_CLASS
             alone = len({use.base for use in uses if use.subscripts}) == 1 and len(uses) <= 2

@@ -137,6 +137,7 @@ def _sort_below(naming: Naming, items: list[Item], words: Vocabulary, span: Span
         numbers = sum(later.kind == NUMBER for later in items[at + 1 :])
         counted = base in customs.WEIGHTS and item.text in letters.summed
         labelled = numbers and item.text in ("h", "o") and not counted
+        entry = index and len(items) == 1 and words.picks_entry(base, item.text)
         entering = item.text == "i" and words.is_of_input_layer(base)
         if len(items) == 1 and (entering or words.counts_steps(base, item.text)):
             _sort_label(naming, item, words)
@@ -154,7 +155,7 @@ def _sort_below(naming: Naming, items: list[Item], words: Vocabulary, span: Span
             room = max(room - 1, 0)
         elif letters.counts_examples(slot, item.text) or item.text in words.counts_examples(base):
             naming.example = item.text
-        elif index and room > numbers and not labelled:
+        elif index and room > numbers and not labelled and not entry:
             naming.tags.append(Tag(item.text, item.offset))
             room -= 1
         elif index and not labelled:

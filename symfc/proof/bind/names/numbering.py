@@ -27,6 +27,16 @@ class Numbering(Layers):
         return self._numbered(base)
 
     @remembered
+    def picks_entry(self, base: str, letter: str) -> bool:
+        """Whether zᵢ is an entry of one of the layers z₁ and z₂: i is summed, and no Wᵢ has it."""
+        weights = [use for name in customs.SURE_WEIGHTS for use in self.uses[name]]
+        matrices = any(customs.is_capital(u.base) and u.texts("_", NUMBER) for u in weights)
+        layered = base in customs.PARAMETERS or any(u.subscripts == [letter] for u in weights)
+        return (
+            matrices and letter in self.letters.summed and not (layered or self._is_written_out())
+        )
+
+    @remembered
     def restated_by_number(self, base: str) -> bool:
         """Whether a name with indices also gets layer numbers: net_j, and then net₁ = V x."""
         lefts = (
@@ -67,7 +77,7 @@ class Numbering(Layers):
         for use in self.uses[base]:
             value = self.members[use.equation][-1]
             if (
-                use.defined
+                use.alone
                 and use.texts("_", NUMBER) == ["0"]
                 and tree.unsigned(value) == tree.Number("1")
             ):
@@ -176,15 +186,17 @@ class Numbering(Layers):
             if use.forward and not use.dotted and not use.summed and numbered:
                 others = self.equations[use.equation]
                 weights = [u for u in others if u.base in customs.WEIGHTS and not u.defined]
-                several = len({u.items for u in weights if u.texts("_", NUMBER)}) > 1
+                several = len({u.items for u in weights if _is_single(u)}) > 1
                 if several and self._numbered(weights[0].base) >= self._places(weights[0]) > 0:
                     return use
         return None
 
     def _is_named_unit(self, base: str) -> Use | None:
-        """A use that stands beside named weights, or is defined on a page that has such."""
-        lefts = (use for use in self.uses[base] if use.defined and use.forward)
-        own = (u for u in lefts if u.texts("_", NUMBER) and u.equation not in self._silent)
+        """A use that stands beside named weights, or in the forward pass of a page with such."""
+        forward = (use for use in self.uses[base] if use.forward and not use.dotted)
+        own = (u for u in forward if u.texts("_", NUMBER) and u.equation not in self._silent)
+        general = any(use.defined and use.subscripts for use in self.uses[base])
+        own = (use for use in own if use.defined or not (general or base in customs.PARAMETERS))
         unit = next(own, None) if self._is_written_out() else None
         return self._beside_named_weights(base) or unit
 
@@ -269,6 +281,10 @@ def _is_labelled(use: Use) -> bool:
 
 def _is_scripted(use: Use) -> bool:
     return bool(use.texts("_", *WRITTEN)) or is_layered(use)
+
+
+def _is_single(use: Use) -> bool:
+    return bool(use.texts("_", NUMBER)) and use.summed.isdisjoint(use.subscripts)
 
 
 def _may_be_bias(use: Use) -> bool:

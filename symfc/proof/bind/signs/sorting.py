@@ -178,6 +178,7 @@ class _Sorter:
                 return
             elif body.has(Ref, tree.Unreadable):
                 yield Definition(statement, at, left, body)
+                yield from self._term_by_term(statement, at + 1) if at + 1 < stop else ()
             elif at == first + 1 or left.family not in self.context.computed:
                 yield Given(statement, at, left, body)
             at += 1
@@ -191,6 +192,16 @@ class _Sorter:
             and self._is_named_last(name, members[: stop - 1], start)
         ):
             yield Definition(statement, stop - 1, name, start)
+
+    def _term_by_term(self, statement: Statement, at: int) -> Iterator[Definition]:
+        """E₁ + E₂ = ½ e₁² + ½ e₂² defines both names, if nothing else does."""
+        names, formulas = map(tree.terms_of, statement.members[at - 1 : at + 1])
+        losses = [n for n in names if isinstance(n, Ref) and n.base in customs.LOSSES]
+        new = [name for name in losses if name.family not in self.context.computed]
+        if 1 < len(new) == len(names) == len(formulas) and all(f.has(Ref) for f in formulas):
+            yield from (
+                Definition(statement, at, *pair) for pair in zip(new, formulas, strict=True)
+            )
 
     def _is_named_last(self, name: Ref, before: list[Node], start: Node) -> bool:
         """Whether a chain ends in a name for what it began with: w h + b = z."""

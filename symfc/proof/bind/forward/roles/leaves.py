@@ -63,26 +63,32 @@ class Leaves(Graph):
         return bare or any(key in self.leaves for key in telltales.biases(body))
 
     def _targets(self) -> list[Key]:
-        free = [
-            k
-            for k in self.leaves
-            if k[0] not in self.bottoms
-            and (k[0], len(k[1])) not in self._computed
-            and k not in self._sizes
-        ]
+        """The leaves with the best claim to be targets."""
+        free = [k for k in self.leaves if k[0] not in self.bottoms and k not in self._sizes]
+        free = [key for key in free if (key[0], len(key[1])) not in self._computed]
+        others = (key for key in self.rules if not self._is_loss_name(key))
+        elsewhere = {need for key in others for need in self.needs[key]}
+        compared = {key for rule in self.rules.values() for key in self._compared(rule.body)}
+        scored = [key for key in free if key not in elsewhere and not self.is_number(key)]
+        named = self._named_as_targets(free, compared, elsewhere)
+        unlikely = customs.WEIGHTS | customs.INPUTS | customs.LOSSES
+        ranks = (
+            named + [key for key in scored if key in compared and key not in named],
+            [key for key in scored if base(key) not in unlikely],
+            [key for key in free if key in compared and key not in elsewhere],
+        )
+        return next(filter(None, ranks), [])
+
+    def _named_as_targets(
+        self, free: list[Key], compared: set[Key], elsewhere: set[Key]
+    ) -> list[Key]:
+        """Those with a target's letter, but not the y that a layer takes in where t is scored."""
         biases = {key for rule in self.rules.values() for key in telltales.biases(rule.body)}
         estimated = {name for name, _ in self.rules} - set(map(customs.hatted, customs.INPUTS))
-        named = (k for k in free if base(k) in customs.TARGETS or customs.hatted(k[0]) in estimated)
-        found = [key for key in named if key not in biases]
-        elsewhere = {
-            k for key in self.rules if not self._is_loss_name(key) for k in self.needs[key]
-        }
-        scored = [key for key in free if key not in elsewhere and not self.is_number(key)]
-        compared = {key for rule in self.rules.values() for key in self._compared(rule.body)}
-        found += [key for key in scored if key in compared and key not in found]
-        others = customs.WEIGHTS | customs.INPUTS | customs.LOSSES
-        found = found or [key for key in scored if base(key) not in others]
-        return found or [key for key in free if key in compared and key not in elsewhere]
+        named = [k for k in free if base(k) in customs.TARGETS or customs.hatted(k[0]) in estimated]
+        scored = {base(key).lower() for key in named if key in compared}
+        taken_in = {key for key in elsewhere if scored and base(key).lower() not in scored}
+        return [key for key in named if key not in biases and key not in taken_in]
 
     def _compared(self, body: Node) -> set[Key]:
         """The leaves that a formula holds against a computed value."""
