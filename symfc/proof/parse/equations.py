@@ -25,6 +25,7 @@ from symfc.proof.parse.punctuation import (
     with_lists_bracketed,
     with_named_map,
     with_update_turned,
+    without_goal,
 )
 from symfc.proof.parse.raising import layered_names, raised
 from symfc.proof.parse.spelling import DOTS
@@ -105,7 +106,8 @@ class Page:
             for each in inner:
                 self._add(each, same_row=False)
             self._add(
-                with_update_turned(with_named_map(with_listed_range(outer))), same_row and not inner
+                with_update_turned(with_named_map(with_listed_range(without_goal(outer)))),
+                same_row and not inner,
             )
 
         for number, formula in enumerate(formulas):

@@ -3,7 +3,15 @@
 import re
 from itertools import pairwise, takewhile
 
-from symfc.proof.parse.cursor import nesting, outermost, partner, spelt, split, unenclosed
+from symfc.proof.parse.cursor import (
+    nesting,
+    outermost,
+    partner,
+    past_scripts,
+    spelt,
+    split,
+    unenclosed,
+)
 from symfc.proof.parse.spelling import AGES, DOTS, ON_INDICES, OPERATORS, PARAMETER_LETTERS
 from symfc.proof.parse.tokens import (
     BEGIN,
@@ -24,7 +32,7 @@ _DECIMAL_FACTOR = re.compile(r"\d+\.\d|\(-\d+\.\d+\)")
 _COUNT = r"(?:\d+|[A-Za-z](?:[-+]\d)?)"
 _RANGE = re.compile(rf"(?:[a-z]|\\ell)=(?:{_COUNT},)*{_COUNT},?(?:\\dots,?|:|→){_COUNT}")
 _EQUATION_NUMBER = re.compile(r"\(?\d+(?:\.\d+)?\)?")
-_LABEL = re.compile(r"(?!d)[A-Za-z]{2,}\d*|\(\w+\)")
+_LABEL = re.compile(r"(?!d)[A-Za-z]{2,}\d*|\(\w+\)|\d+")
 _GAPS = ("", ",", ".", ";", "&", r"\\", r"\quad", "⇒")
 _LOOK_AHEAD = 12
 
@@ -253,6 +261,18 @@ def with_named_map(tokens: list[Token]) -> list[Token]:
             head = [name, colon._replace(text="("), variable, closing]
             return [*head, arrow._replace(text="="), *formula]
     return tokens
+
+
+def without_goal(tokens: list[Token]) -> list[Token]:
+    """`min_w E(w) = …` as `E(w) = …`: a page says so that E is to be made small."""
+    if spelt(tokens[:1]) != "min":
+        return tokens
+    rest = tokens[past_scripts(tokens, 1) :]
+    left, *others = split(rest, ["="])
+    named = left and others and all(t.kind in (LETTERS, NAME) for t in left[:1])
+    named = named and not any(token.text in OPERATORS for _, token in outermost(left))
+    formula = named and any(token.kind in (LETTERS, NAME) for token in others[0])
+    return rest if formula and spelt(others[0][:1]) != "min" else tokens
 
 
 def with_update_turned(tokens: list[Token]) -> list[Token]:

@@ -63,6 +63,51 @@ $$= (a - y) (1 - a^2) GAP$$""",
         "x",
         "w",
     ),
+    "a loss after min": (
+        r"$y = w_1 x_1 + w_2 x_2$, $\min_w E(w) = \frac12 (y - t)^2$, $D(E; w_2) = (y - t) GAP$",
+        "x_2",
+        "x_1",
+    ),
+    "a step that is numbered before a colon": (
+        UNIT + "$$3: D(L; w) = GAP a (1 - a) x$$",
+        "(a - y)",
+        "3 (a - y)",
+    ),
+    "a bare δ for the one output": (
+        r"""$u_j = \sum_i v_{ij} x_i$, $z_j = f(u_j)$, $s = \sum_j w_j z_j$, $y = f(s)$,
+        $E = \frac12 (t - y)^2$, $\delta_j = -D(E; u_j)$
+
+        $\delta = (t - y) f'(s)$ and $\delta_j = \delta GAP f'(u_j)$""",
+        "w_j",
+        "z_j",
+    ),
+    "a softmax by entries on a batch": (
+        r"""$z = X W + b$, $p_k = \frac{e^{z_k}}{\sum_j e^{z_j}}$,
+        $L = -\frac{1}{N} \sum_n \sum_k y_{nk} \log p_{nk}$
+
+        $D(L; z) = GAP / N$""",
+        "(p - y)",
+        "(y - p)",
+    ),
+    "dY for the gradient in the output": (
+        r"""$Z = X W$, $\hat{y} = \tanh(Z)$, $L = \frac{1}{N} \sum_{i=1}^N (\hat{y}_i - y_i)^2$
+
+        $dY = \frac{2}{N} GAP$""",
+        r"(\hat{y} - y)",
+        r"(y - \hat{y})",
+    ),
+    "an example's loss that is spelt out in the total, and a ΔW that adds up its gradients": (
+        r"""$z = W x$, $h(x) = \tanh(z)$
+
+        $J(W) = \frac1m \sum_{i=1}^m J(W; x^{(i)}, y^{(i)}) + \frac{\lambda}{2} \|W\|^2
+        = \frac1m \sum_{i=1}^m \frac12 \|h(x^{(i)}) - y^{(i)}\|^2 + \frac{\lambda}{2} \|W\|^2$
+
+        $\Delta W := \Delta W + \nabla_W J(W; x, y)$
+
+        $W := W - \alpha (\frac1m \Delta W GAP \lambda W)$""",
+        "+",
+        "-",
+    ),
 }
 
 

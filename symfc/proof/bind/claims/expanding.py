@@ -32,6 +32,8 @@ def binding_of(ref: Ref, linker: "Linker") -> tuple[Binding, Values] | None:
     """The latest definition that covers a name, else the next; else that of another layer."""
     position = linker.position
     own = [b for b in linker.bindings if b.left.name == ref.name]
+    if _is_of_lone_output(ref, linker):
+        own = [binding for binding in own if not binding.left.indices]
     if linker.claim.left.span == ref.span and not linker.claim.rebinds:
         position += 1  # a left side means what its own equation makes it
     before = [b for b in reversed(own) if b.statement.number < position]
@@ -47,6 +49,13 @@ def binding_of(ref: Ref, linker: "Linker") -> tuple[Binding, Values] | None:
                 ):
                     return binding, values
     return None
+
+
+def _is_of_lone_output(ref: Ref, linker: "Linker") -> bool:
+    """Whether a bare δ may be that of the one output unit, and not all the δⱼ together."""
+    program = linker.program
+    lone = program.roles.output and program.shapes.get(program.roles.output) == (1, 1)
+    return bool(lone) and not (ref.indices or ref.tags or ref.bold)
 
 
 def _loop_entry(ordered: list[Binding], before: list[Binding], linker: "Linker") -> list[Binding]:

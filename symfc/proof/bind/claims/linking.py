@@ -151,12 +151,15 @@ class Linker:
         if node.mark == "∇" and isinstance(operand, Ref) and operand.base in customs.LOSSES:
             return self._bare_nabla(node, operand)
         if node.mark == "Δ":
-            return meanings.step(operand, self)
+            return meanings.step(node, self)
         bottom = (
             self.top(operand)
             if isinstance(operand, Ref) and operand.base in customs.LOSSES
             else self.link(operand)
         )
+        roles = self.program.roles
+        if isinstance(bottom, Ref) and bottom.key in roles.targets and roles.output:
+            bottom = self._as(bottom, roles.output)  # no gradient is sent back to a target
         return Derivative(
             self.cost(),
             bottom,

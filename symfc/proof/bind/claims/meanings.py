@@ -10,6 +10,7 @@ from symfc.proof.bind.forward.program import Program
 from symfc.proof.bind.forward.roles import Unit
 from symfc.proof.bind.forward.rules import Absent
 from symfc.proof.bind.readings import Answer, Question
+from symfc.proof.bind.signs.updating import total_named
 from symfc.proof.bind.statements import Claim, Kind
 from symfc.proof.bind.terms import (
     Key,
@@ -186,9 +187,15 @@ _SHIFT = Question(
 )
 
 
-def step(operand: Node, linker: "Linker") -> Node:
-    """Δw inside another formula: a step against the gradient, or with it if updates subtract it."""
-    derivative = Derivative(linker.cost(), linker.link(operand), nabla=True)
+def step(delta: Marked, linker: "Linker") -> Node:
+    """Δw inside another formula: what a loop has added up in it, or else a step.
+
+    That goes against the gradient, or with it if updates subtract it.
+    """
+    total = total_named(delta) if linker.claim.kind != Kind.TOTAL else None
+    if total and (found := binding_of(total, linker)):
+        return expanded(total, *found, linker)
+    derivative = Derivative(linker.cost(), linker.link(delta.operand), nabla=True)
     rate, members = linker.program.rate, linker.claim.statement.members
     scaled = rate and not any(rate in member.walk() for member in members if _has_step(member))
     whole = tree.product([rate, derivative]) if rate and scaled else derivative

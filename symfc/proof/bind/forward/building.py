@@ -35,7 +35,7 @@ def build(survey: Survey, outline: Outline, chosen: Readings) -> Program:
     depth = depth_of(patterns, survey.members, len(outline.layers), chosen)
     rules = tidying.with_one_input(unroll(patterns, depth))
     rules = tidying.with_twins(tidying.with_named_sums(rules))
-    aliases = tidying.take_aliases(rules)
+    aliases = tidying.take_aliases(tidying.with_whole_softmax(rules))
     program = Program(
         Roles(rules, survey.tops, survey.bottoms, survey.arrays), depth, levels, aliases
     )

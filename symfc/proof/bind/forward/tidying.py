@@ -8,6 +8,7 @@ from symfc.proof.bind import customs
 from symfc.proof.bind.forward.roles import base
 from symfc.proof.bind.forward.rules import Rule
 from symfc.proof.bind.forward.telltales import bare, sizes
+from symfc.proof.bind.members import softmax
 from symfc.proof.bind.terms import (
     EXAMPLE,
     Call,
@@ -76,6 +77,17 @@ def with_named_sums(rules: dict[Key, Rule]) -> dict[Key, Rule]:
 
         named[key] = replace(rule, body=rewrite(rule.body, extract))
     return named
+
+
+def with_whole_softmax(rules: dict[Key, Rule]) -> dict[Key, Rule]:
+    """The k of pₖ = exp(zₖ) / Σ … counts classes, even where z holds a whole batch."""
+    for key, rule in rules.items():
+        if call := softmax.whole(rule.body):
+            entry = rule.body.find(Ref)[0]
+            batch = entry.key in rules and _is_made_of(entry.key, ("X", ()), rules)
+            if batch and entry.indices == rule.left.indices and not entry.example:
+                rules[key] = replace(rule, left=rule.left.having(indices=()), body=call)
+    return rules
 
 
 def rename_all(rules: dict[Key, Rule], rename: dict[Key, Key], single: bool = False) -> None:

@@ -18,6 +18,15 @@ def tidied(node: Node) -> Node:
     return node
 
 
+def whole(formula: Node) -> Call | None:
+    """The softmax of which a formula gives an entry."""
+    match formula:
+        case Fraction(Call("exp", (Ref(indices=(_,)) as top,))):
+            call = Call("softmax", (top.having(indices=()),), span=formula.span)
+            return call if spells_out(call, formula) else None
+    return None
+
+
 def spells_out(call: Node, formula: Node) -> bool:
     """Whether a formula gives an entry of the softmax that stands before it, in any letters."""
     call = call.operand if isinstance(call, Select) else call

@@ -126,7 +126,9 @@ class Applying(Concordance):
     @remembered
     def arity_matters(self, base: str) -> bool:
         """J(W, b; x, y) and J(W, b) may be two quantities."""
-        arities = {len(u.bracket.items) for u in self.uses[base] if u.defined and u.bracket}
+        defining = {use.equation for use in self.uses[base] if use.defined and use.forward}
+        uses = (use for use in self.uses[base] if use.defined or use.equation in defining)
+        arities = {len(use.bracket.items) for use in uses if use.bracket}
         return len(arities) > 1 and base not in customs.FUNCTIONS
 
     def is_habitual(self, bracket: Group) -> bool:

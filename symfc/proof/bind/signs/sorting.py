@@ -119,9 +119,10 @@ class _Sorter:
             yield from (Claim(statement, at, *each, Kind.UPDATE) for each in several)
         elif update := updating.update_of(left, right, self.context):
             yield Claim(statement, at, update[0], right, update[1])
-            if update[1] == Kind.TOTAL and isinstance(left, Ref) and left in tree.terms_of(right):
+            total = updating.total_named(left) if update[1] == Kind.TOTAL else None
+            if total and left in tree.terms_of(right):
                 added = tuple(term for term in tree.terms_of(right) if term != left)
-                yield Binding(statement, at, left, Sum(None, tree.Add(added)), accumulated=True)
+                yield Binding(statement, at, total, Sum(None, tree.Add(added)), accumulated=True)
         elif stop == at + 1 and gradients.spells_out(left, right):
             yield Claim(statement, at, left, right, rebinds=True)  # dZ = ∂L/∂Z says what d means
         elif binding := self.binder.named_turned(statement):
@@ -193,15 +194,17 @@ class _Sorter:
         ):
             yield Definition(statement, stop - 1, name, start)
 
-    def _term_by_term(self, statement: Statement, at: int) -> Iterator[Definition]:
-        """E₁ + E₂ = ½ e₁² + ½ e₂² defines both names, if nothing else does."""
-        names, formulas = map(tree.terms_of, statement.members[at - 1 : at + 1])
-        losses = [n for n in names if isinstance(n, Ref) and n.base in customs.LOSSES]
-        new = [name for name in losses if name.family not in self.context.computed]
-        if 1 < len(new) == len(names) == len(formulas) and all(f.has(Ref) for f in formulas):
-            yield from (
-                Definition(statement, at, *pair) for pair in zip(new, formulas, strict=True)
-            )
+    def _term_by_term(self, statement: Statement, at: int) -> list[Definition]:
+        """E₁ + E₂ = ½ e₁² + ½ e₂² defines both losses, if nothing else does."""
+        sketched, spelt = map(tree.terms_of, statement.members[at - 1 : at + 1])
+        pairs = [parting(a, b) for a, b in zip(sketched, spelt, strict=False) if a != b]
+        found = [
+            Definition(statement, at, name, formula)
+            for name, formula in pairs
+            if isinstance(name, Ref) and name.base in customs.LOSSES and formula.has(Ref)
+            if name.family not in self.context.computed
+        ]
+        return found if len(sketched) == len(spelt) > 1 and len(found) == len(pairs) else []
 
     def _is_named_last(self, name: Ref, before: list[Node], start: Node) -> bool:
         """Whether a chain ends in a name for what it began with: w h + b = z."""

@@ -48,6 +48,14 @@ def update_of(left: Node, right: Node, context: Context) -> tuple[Node, Kind] | 
     return (old, Kind.UPDATE) if old else None
 
 
+def total_named(total: Node) -> Ref | None:
+    """The name under which a loop over the examples adds up its terms: Δ, or ΔW."""
+    match total:
+        case Marked("Δ", Ref(name) as parameter):
+            return parameter.having(name=f"Δ{name}")
+    return total if isinstance(total, Ref) else None
+
+
 def side_by_side(left: Node, right: Node) -> list[tuple[Node, Node]]:
     """The two sides of each update in (W, b) ← (W, b) − η (∂J/∂W, ∂J/∂b)."""
     names = numerals.cells(left) if isinstance(left, tree.Matrix) else ()
