@@ -17,6 +17,7 @@ from symfc.proof.parse.gradient_words import operators_of, with_nablas
 from symfc.proof.parse.grammar import parse
 from symfc.proof.parse.joining import Joiner
 from symfc.proof.parse.layout import pieces
+from symfc.proof.parse.lexer import Lexed, lex
 from symfc.proof.parse.provisos import with_provisos_apart
 from symfc.proof.parse.punctuation import (
     has_decimal_commas,
@@ -30,7 +31,7 @@ from symfc.proof.parse.punctuation import (
 from symfc.proof.parse.raising import layered_names, raised
 from symfc.proof.parse.spelling import DOTS
 from symfc.proof.parse.spelling import EQUALS as EQUALS
-from symfc.proof.parse.tokens import TEXT, Token, braces, is_relation, tokenize
+from symfc.proof.parse.tokens import TEXT, Token, is_relation
 from symfc.proof.parse.tree import Node, Scripted, Span, Symbol, Unreadable
 from symfc.proof.parse.words import settle_names, words_of
 from symfc.proof.source import Formula
@@ -86,7 +87,8 @@ class Page:
         self.refused: list[Unreadable] = []
         self.glosses: list[int] = []
         self._has_theta = r"\theta" in self.text
-        lexed = [self._tokens(number) for number in range(len(formulas))]
+        read = [self._read(number) for number in range(len(formulas))]
+        lexed = [each.tokens for each in read]
         self.words = words_of(lexed)
         self._layered = layered_names(lexed)
         self._operators = operators_of(lexed)
@@ -109,10 +111,8 @@ class Page:
                 with_update_turned(with_named_map(with_listed_range(without_goal(outer)))),
                 same_row and not inner,
             )
-
-        for number, formula in enumerate(formulas):
-            if lexed[number] and "brace" in formula.tex:
-                self._add_labels(number)
+        for spanned, label in (brace for each in read for brace in each.braces):
+            self._add_label(spanned, self._settled(label))
 
     def locate(self, offset: int) -> tuple[Formula, int]:
         """The formula in which an offset lies, and the offset at which that formula begins."""
@@ -124,9 +124,9 @@ class Page:
 
     def reparse(self, tex: str) -> Node:
         """The tree of a member that is spelt as this page spells."""
-        return parse(self._settled(self._lexed(tex, 0, len(tex))), self.words)
+        return parse(self._settled(self._lexed(tex, 0, len(tex)).tokens), self.words)
 
-    def _tokens(self, number: int) -> list[Token]:
+    def _read(self, number: int) -> Lexed:
         """The tokens of one formula, or none if it is refused."""
         formula, start = self.formulas[number], self._starts[number]
         try:
@@ -136,14 +136,15 @@ class Page:
         except Undecided as obstacle:
             sign = start + max(formula.tex.find("="), 0)
             self.refused.append(Unreadable(str(obstacle), obstacle.code, span=(sign, sign + 1)))
-            return []
+            return Lexed([], [])
 
-    def _lexed(self, text: str, start: int, end: int) -> list[Token]:
+    def _lexed(self, text: str, start: int, end: int) -> Lexed:
         """A ϑ is a name of its own only on a page that has a θ as well."""
-        tokens = tokenize(text, start, end)
+        lexed = lex(text, start, end)
         if self._has_theta or r"\vartheta" not in text[start:end]:
-            return tokens
-        return [t._replace(text=r"\theta") if t.text == r"\vartheta" else t for t in tokens]
+            return lexed
+        plain = (t._replace(text=r"\theta") if t.text == r"\vartheta" else t for t in lexed.tokens)
+        return lexed._replace(tokens=list(plain))
 
     def _settled(self, tokens: list[Token]) -> list[Token]:
         """The tokens of a formula, with those decided that depend on the page or a neighbour."""
@@ -165,17 +166,14 @@ class Page:
             equation.beside = self.equations[-1] if same_row and self.equations else None
             self.equations.append(equation)
 
-    def _add_labels(self, number: int) -> None:
-        """The equations under a formula's braces. One that opens with its sign is of the brace."""
-        start = self._starts[number]
-        for spanned, label in braces(self.text, start, start + len(self.formulas[number].tex)):
-            label = self._settled(label)
-            parts = [] if TEXT in (token.kind for token in label) else split(label, [","])
-            for part in (each for each in parts if places(each[:-1], EQUALS)):
-                count = len(self.equations)
-                self._add(self._settled(spanned) * is_relation(part[0]) + part, same_row=False)
-                if self.equations[count:]:
-                    insort(self.equations, self.equations.pop(), key=lambda e: e.spans[0][0])
+    def _add_label(self, spanned: list[Token], label: list[Token]) -> None:
+        """The equations under a brace. One that opens with its sign is of what the brace spans."""
+        parts = [] if TEXT in (token.kind for token in label) else split(label, [","])
+        for part in (each for each in parts if places(each[:-1], EQUALS)):
+            count = len(self.equations)
+            self._add(self._settled(spanned) * is_relation(part[0]) + part, same_row=False)
+            if self.equations[count:]:
+                insort(self.equations, self.equations.pop(), key=lambda e: e.spans[0][0])
 
     def _equation(self, tokens: list[Token]) -> Equation:
         """Cut at the signs, and parse each member on its own."""

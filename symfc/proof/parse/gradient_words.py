@@ -3,8 +3,9 @@
 import re
 
 from symfc.proof.parse.cursor import partner, past_scripts, spelt
+from symfc.proof.parse.lexer import tokenize
 from symfc.proof.parse.spelling import LOSS_LETTERS, NABLA
-from symfc.proof.parse.tokens import MARK, NAME, TEXT, Token, tokenize
+from symfc.proof.parse.tokens import MARK, NAME, TEXT, Token
 
 _AS_IN_CODE = re.compile(r"grad\\?_([A-Za-z]\d?)|([A-Za-z]\d?)\\?_grad")
 _BY_ENTRY = re.compile(r"D_[ijk][A-Za-z]_[ijk]&?=")

@@ -13,7 +13,16 @@ from itertools import pairwise
 
 from symfc.errors import shorten
 from symfc.proof.limits import MAX_NESTING, MAX_TOKENS, Undecided
-from symfc.proof.parse import brackets, derivatives, environments, scripts, series, spelling, tree
+from symfc.proof.parse import (
+    brackets,
+    derivatives,
+    environments,
+    scripts,
+    series,
+    shorthands,
+    spelling,
+    tree,
+)
 from symfc.proof.parse.cursor import BRACKETS, Cursor, partner, places, split
 from symfc.proof.parse.spelling import COMPARISONS, PRODUCTS
 from symfc.proof.parse.tokens import BEGIN, LETTERS, MARK, NAME, NUMBER, TEXT, Token
@@ -175,7 +184,7 @@ class Parser(Cursor):
             argument = tree.product([argument, self.factor()])
         listed = isinstance(argument, tree.Group) and argument.bracket not in _BARS
         arguments = argument.items if isinstance(argument, tree.Group) and listed else (argument,)
-        spelt_out = _spelt_out(head, argument) if len(arguments) == 1 else None
+        spelt_out = shorthands.spelt_out(head, argument) if len(arguments) == 1 else None
         return (spelt_out or tree.Applied(head, arguments)).having(span=cover(head, argument))
 
     def atom(self) -> Node:
@@ -209,7 +218,9 @@ class Parser(Cursor):
         if self.accept(r"\sqrt"):
             return tree.Applied(tree.Symbol("sqrt"), (self.inner(scripts.argument(self)),))
         if self.accept(*spelling.ACCENTS):
-            return _accented(spelling.ACCENTS[first.text], self.inner(scripts.argument(self)))
+            return shorthands.accented(
+                spelling.ACCENTS[first.text], self.inner(scripts.argument(self))
+            )
         if self.accept(*_MEASURES):
             return tree.Group(_MEASURES[first.text], (self.inner(scripts.argument(self)),))
         if self.accept(r"\pdv"):
@@ -271,33 +282,3 @@ class Parser(Cursor):
 def _cut_out(tokens: tuple[Token, ...], words: frozenset[str], depth: int, label: bool) -> Node:
     """The edits that seek a repair leave most brackets and scripts of a member where they were."""
     return Parser(list(tokens), words, depth, label).whole()
-
-
-def _spelt_out(function: Node, argument: Node) -> Node | None:
-    """The formula for a word of code: a transpose, a sum that its place explains, or the target."""
-    word = function.name.lower() if isinstance(function, tree.Symbol) else ""
-    match spelling.FUNCTIONS.get(word):
-        case "transpose":
-            return tree.Scripted(argument, (tree.Script("^", tree.Symbol(spelling.TRANSPOSE)),))
-        case "rowsum" | "colsum" | "sum" if word != "arraysum":  # people disagree on which is which
-            return tree.BigOperator("sum", None, None, argument)
-        case "logsumexp":
-            for name in ("exp", "arraysum", "log"):
-                argument = tree.Applied(tree.Symbol(name), (argument,))
-            return argument
-        case "onehot":
-            return argument
-    return None
-
-
-def _accented(accent: str, node: Node) -> Node:
-    """An accent belongs to the name below it, however far it is drawn."""
-    if isinstance(node, tree.Scripted):
-        return replace(node, base=_accented(accent, node.base))
-    if node == tree.Number("1"):
-        return tree.Symbol(spelling.ONES, span=node.span)
-    if not isinstance(node, tree.Symbol):
-        raise Undecided(f"{accent} stands over more than a name", node.span)
-    if accent == r"\dot" and node.name.lower() in spelling.ACTIVATION_LETTERS:  # a prime
-        return tree.Scripted(node, (tree.Script("^", tree.Symbol(spelling.PRIME)),))
-    return replace(node, name=f"{accent}{{{node.name}}}")

@@ -143,6 +143,10 @@ class Product(Node):
     signs: tuple[str, ...]
     parts = ("factors",)
 
+    @property
+    def has_entrywise_sign(self) -> bool:
+        return "⊙" in self.signs or "*" in self.signs
+
 
 @dataclass(frozen=True)
 class Fraction(Node):

@@ -31,3 +31,7 @@ class Dim:
 Shape = tuple[Dim, Dim]
 ONE = Dim(1)
 SCALAR: Shape = (ONE, ONE)
+
+
+def is_scalar(shape: Shape) -> bool:
+    return shape[0].one and shape[1].one

@@ -121,7 +121,7 @@ class Survey:
     def entrywise(self) -> list[tree.Product]:
         """The products of the whole document that have a sign such as ⊙."""
         products = (node for node in self._all_nodes if isinstance(node, tree.Product))
-        return [each for each in products if {"⊙", "*"} & set(each.signs)]
+        return [each for each in products if each.has_entrywise_sign]
 
     @cached_property
     def multiplies_jacobians(self) -> bool:

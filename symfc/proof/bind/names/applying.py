@@ -86,7 +86,7 @@ class Applying(Concordance):
     def is_beside_entrywise_sign(self, base: str) -> bool:
         """Whether a name is a factor of a product that has a ⊙."""
         products = (p for members in self.members for m in members for p in m.find(tree.Product))
-        entrywise = (each for each in products if {"⊙", "*"} & set(each.signs))
+        entrywise = (each for each in products if each.has_entrywise_sign)
         return any(base in map(tree.head_of, each.factors) for each in entrywise)
 
     def _has_computed_entries(self, base: str) -> bool:
