@@ -15,19 +15,12 @@ from symfc.proof.parse.cursor import places, split, unenclosed
 from symfc.proof.parse.entries import lifted
 from symfc.proof.parse.gradient_words import operators_of, with_nablas
 from symfc.proof.parse.grammar import parse
+from symfc.proof.parse.idioms import as_plain_equation, with_lists_bracketed
 from symfc.proof.parse.joining import Joiner
 from symfc.proof.parse.layout import pieces
 from symfc.proof.parse.lexer import Lexed, lex
 from symfc.proof.parse.provisos import with_provisos_apart
-from symfc.proof.parse.punctuation import (
-    has_decimal_commas,
-    punctuated,
-    with_listed_range,
-    with_lists_bracketed,
-    with_named_map,
-    with_update_turned,
-    without_goal,
-)
+from symfc.proof.parse.punctuation import has_decimal_commas, punctuated
 from symfc.proof.parse.raising import layered_names, raised
 from symfc.proof.parse.spelling import DOTS
 from symfc.proof.parse.spelling import EQUALS as EQUALS
@@ -107,10 +100,7 @@ class Page:
             inner, outer = lifted(tokens)
             for each in inner:
                 self._add(each, same_row=False)
-            self._add(
-                with_update_turned(with_named_map(with_listed_range(without_goal(outer)))),
-                same_row and not inner,
-            )
+            self._add(as_plain_equation(outer), same_row and not inner)
         for spanned, label in (brace for each in read for brace in each.braces):
             self._add_label(spanned, self._settled(label))
 

@@ -5,11 +5,8 @@ from itertools import pairwise, takewhile
 
 from symfc.proof.parse.cursor import (
     nesting,
-    outermost,
     partner,
-    past_scripts,
     spelt,
-    split,
     unenclosed,
 )
 from symfc.proof.parse.spelling import AGES, DOTS, ON_INDICES, OPERATORS, PARAMETER_LETTERS
@@ -23,14 +20,13 @@ from symfc.proof.parse.tokens import (
     TEXT,
     Token,
     is_relation,
+    mark_at,
 )
 from symfc.proof.parse.words import in_scripts, is_prose, is_spoken
 
 _DECIMAL_COMMA = re.compile(r"(?<![\d,{(\[])0,\d++(?!,\d|,\s*[.\\])")
 _DECIMAL_POINT = re.compile(r"\d\.\d")
 _DECIMAL_FACTOR = re.compile(r"\d+\.\d|\(-\d+\.\d+\)")
-_COUNT = r"(?:\d+|[A-Za-z](?:[-+]\d)?)"
-_RANGE = re.compile(rf"(?:[a-z]|\\ell)=(?:{_COUNT},)*{_COUNT},?(?:\\dots,?|:|→){_COUNT}")
 _EQUATION_NUMBER = re.compile(r"\(?\d+(?:\.\d+)?\)?")
 _LABEL = re.compile(r"(?!d)[A-Za-z]{2,}\d*|\(\w+\)|\d+")
 _GAPS = ("", ",", ".", ";", "&", r"\\", r"\quad", "⇒")
@@ -76,7 +72,7 @@ def punctuated(tokens: list[Token], decimal_commas: bool) -> list[Token]:
             continue
         elif token.kind == TEXT and token.text.strip().lower() in AGES and _is_parameter(ahead):
             age = token._replace(kind=NAME, text=token.text.strip().lower())  # new w, as w^{new}
-            kept += [ahead[0]._replace(start=token.start), _mark("^", ahead[0].end)]
+            kept += [ahead[0]._replace(start=token.start), mark_at("^", ahead[0].end)]
             token, done = age._replace(start=ahead[0].end, end=ahead[0].end), at + 2
         elif token.text == r"\forall":
             token, done = token._replace(text=";"), at + 1 + _quantified(ahead)
@@ -220,7 +216,7 @@ def with_thin_commas(tokens: list[Token]) -> list[Token]:
     related = begun = False
     marks = [(at, t) for at, t in unenclosed(tokens) if is_relation(t) or t.text in _GAPS]
     listing = any(mark.text == "∈" for _, mark in marks)  # …,w,b ∈ ℝ
-    for (at, mark), (_, following) in pairwise([*marks, (0, _mark("", 0))]):
+    for (at, mark), (_, following) in pairwise([*marks, (0, mark_at("", 0))]):
         before, after = tokens[at - 1], tokens[min(at + 1, len(tokens) - 1)]
         glued = mark.text == "," and (before.end, mark.end) == (mark.start, after.start)
         lists = listing or is_relation(following) or after.text in ("i", "j", "k", "l")
@@ -229,70 +225,3 @@ def with_thin_commas(tokens: list[Token]) -> list[Token]:
         related = is_relation(mark) or begun
         thin |= {at} if begun else set()
     return [token for at, token in enumerate(tokens) if at not in thin]
-
-
-def with_lists_bracketed(tokens: list[Token]) -> list[Token]:
-    """`a, b = c, d` as `(a, b) = (c, d)`, if that is all of a formula."""
-    sides = split(tokens, ["="])
-    items = [split(side, [","]) for side in sides]
-    if len(sides) != 2 or len(items[0]) != len(items[1]) or len(items[0]) < 2:
-        return tokens
-    indices = all(re.fullmatch("[ijkl]", spelt(item)) for item in items[0])
-    plain = not any(t.kind == TEXT or t.text in ("&", r"\\", DOTS) for _, t in outermost(tokens))
-    if indices or not plain or sum(map(is_relation, tokens)) > 1 or not all(items[0] + items[1]):
-        return tokens
-    left, right = (
-        [_mark("(", side[0].start), *side, side[-1]._replace(kind=MARK, text=")")] for side in sides
-    )
-    return [*left, tokens[len(sides[0])], *right]
-
-
-def _mark(text: str, place: int) -> Token:
-    return Token(MARK, text, place, place)
-
-
-def with_named_map(tokens: list[Token]) -> list[Token]:
-    """`f : x ↦ …` as `f(x) = …`."""
-    match tokens:
-        case [name, Token(text=":") as colon, variable, Token(text="→") as arrow, *formula] if (
-            variable.kind == LETTERS and any(variable.text in token.text for token in formula)
-        ):
-            closing = arrow._replace(text=")", end=arrow.start)
-            head = [name, colon._replace(text="("), variable, closing]
-            return [*head, arrow._replace(text="="), *formula]
-    return tokens
-
-
-def without_goal(tokens: list[Token]) -> list[Token]:
-    """`min_w E(w) = …` as `E(w) = …`: a page says so that E is to be made small."""
-    if spelt(tokens[:1]) != "min":
-        return tokens
-    rest = tokens[past_scripts(tokens, 1) :]
-    left, *others = split(rest, ["="])
-    named = left and others and all(t.kind in (LETTERS, NAME) for t in left[:1])
-    named = named and not any(token.text in OPERATORS for _, token in outermost(left))
-    formula = named and any(token.kind in (LETTERS, NAME) for token in others[0])
-    return rest if formula and spelt(others[0][:1]) != "min" else tokens
-
-
-def with_update_turned(tokens: list[Token]) -> list[Token]:
-    """`W − η g → W` as `W ← W − η g`."""
-    match split(tokens, ["→"]):
-        case [formula, name] if name and spelt(formula).startswith(spelt(name) + "-"):
-            if not any(map(is_relation, formula + name)):
-                return [*name, tokens[len(formula)]._replace(text="←"), *formula]
-    return tokens
-
-
-def with_listed_range(tokens: list[Token]) -> list[Token]:
-    """`l = 1 … L−1`, `l = 1:L`, `l = L → 1` and an overlined `1, L` as `l = 1, …, L`."""
-    match tokens:
-        case [letter, sign, Token(text=r"\overline"), _, low, Token(text=",") as comma, high, _]:
-            tokens = [letter, sign, low, comma._replace(text=DOTS), high]
-    if len(tokens) > 2 * _LOOK_AHEAD or not _RANGE.fullmatch(spelt(tokens)):
-        return tokens
-    at = next(at for at, token in enumerate(tokens) if token.text in (DOTS, ":", "→"))
-    start = at - (tokens[at - 1].text == ",")
-    stop = at + 1 + (tokens[at + 1].text == ",")
-    dots = [tokens[at]._replace(text=text) for text in (",", DOTS, ",")]
-    return [*tokens[:start], *dots, *tokens[stop:]]

@@ -20,6 +20,11 @@ class Token(NamedTuple):
     bold: bool = False
 
 
+def mark_at(text: str, place: int) -> Token:
+    """A mark that the author did not write."""
+    return Token(MARK, text, place, place)
+
+
 def is_relation(token: Token) -> bool:
     """Whether this sign joins two members of an equation or an inequality."""
     return token.kind == MARK and token.text in spelling.RELATIONS
