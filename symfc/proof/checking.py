@@ -16,7 +16,7 @@ from symfc.proof.bind.usual.casting import Casting
 from symfc.proof.explain import doubts, notes, sequels
 from symfc.proof.explain.steps import Explainer, gloss, refusal
 from symfc.proof.judge.bench import Bench
-from symfc.proof.judge.choosing import Judged, choose
+from symfc.proof.judge.choosing import Judged, choose_each
 from symfc.proof.judge.voting import outcome_of
 from symfc.proof.parse.equations import Equation, Page
 from symfc.proof.source import Source
@@ -67,7 +67,7 @@ def _passage(
     stated = (part.statement for part in parts if not isinstance(part, Size))
     casting = Casting(list(dict.fromkeys(stated)), gradients)
     scopes = scopes_of(parts, holds)
-    choices = [choose(scope, outline, gradients, casting) for scope in scopes]
+    choices = choose_each(scopes, outline, gradients, casting)
     steps = _steps(scopes, [Explainer(page, words, choice) for choice in choices])
     return steps, [choice.judged for choice in choices]
 

@@ -12,7 +12,7 @@ from symfc.proof.bind.forward import completion
 from symfc.proof.bind.forward.program import Program
 from symfc.proof.bind.forward.roles import Unit
 from symfc.proof.bind.readings import Readings, Settings
-from symfc.proof.bind.terms import Call, Key, Ref
+from symfc.proof.bind.terms import Key, Ref
 from symfc.proof.judge.bench import Bench, Rig
 from symfc.proof.judge.choosing import Judged
 from symfc.proof.judge.evaluating import functions
@@ -154,8 +154,7 @@ def _has_loss(program: Program, outline: Outline, evaluator: Evaluator) -> bool:
         return True
     if len(roles.targets) != 1 or not roles.output:
         return True
-    each = completion.loss(roles.output, roles.targets[0], [], outline)[0].body
-    assert isinstance(each, Call)
+    each = completion.loss({roles.output: roles.targets[0]}, [], outline)[0].body
     values: list[Tensor] = [evaluator.tensor(each), evaluator.whole(program.loss)]
     return bool(np.isclose(values[0].data.mean(), values[1].data.mean()))
 

@@ -43,16 +43,30 @@ class Choice(NamedTuple):
     spare: Mapping[Token, Outcome] = {}
 
 
-def choose(scope: Scope, outline: Outline, gradients: set[str], casting: Casting) -> Choice:
+def choose_each(
+    scopes: list[Scope], outline: Outline, gradients: set[str], casting: Casting
+) -> list[Choice]:
+    choices: list[Choice] = []
+    habits: Settings = {}
+    for scope in scopes:
+        choices.append(_choose(scope, outline, gradients, casting, habits))
+        habits = {**habits, **choices[-1].judged.settings}
+    return choices
+
+
+def _choose(
+    scope: Scope, outline: Outline, gradients: set[str], casting: Casting, habits: Settings
+) -> Choice:
     """Sound definitions are never overruled, and a layer that cannot be read is never guessed."""
-    judged = _voted(Bench(scope, outline, gradients))
+    judged = _voted(Bench(scope, outline, gradients), habits)
     own = {claim: judged.outcome(claim) for claim in scope.claims if not _is_unreadable(claim)}
     undecided, broken = [claim for claim in own if not own[claim].decided], _is_broken(own)
     if names_scalars([], scope.givens):  # only a layout can say what such a page leaves out
         undecided, broken = undecided if outline.layers else [], False
     if not (broken or undecided) or _has_unread_layer(scope, casting):
         return Choice(judged)
-    network, second = _usual(scope, outline, gradients, casting)
+    network, bench = _usual(scope, outline, gradients, casting)
+    second = _voted(bench, habits)
     usual = {claim: second.outcome(network.restated.get(claim, claim)) for claim in own}
     if broken and _does_better(usual, own):
         kept = (claim for claim in own if own[claim].holds and not usual[claim].holds)
@@ -91,14 +105,14 @@ def _does_better(usual: Outcomes, own: Outcomes) -> bool:
 
 def _usual(
     scope: Scope, outline: Outline, gradients: set[str], casting: Casting
-) -> tuple[UsualNetwork, Judged]:
+) -> tuple[UsualNetwork, Bench]:
     """The usual network with the author's loss, if that can be computed on it."""
     for own_loss in (True, False):
         network = UsualNetwork(scope, casting, own_loss)
         bench = Bench(network.scope, outline, gradients, network.build)
         if bench.has_loss():
             break
-    return network, _voted(bench)
+    return network, bench
 
 
 def _in_usual(outcome: Outcome) -> Outcome:
@@ -116,5 +130,5 @@ def _is_unreadable(claim: Claim) -> bool:
     return claim.left.has(Unreadable) or claim.right.has(Unreadable)
 
 
-def _voted(bench: Bench) -> Judged:
-    return Judged(bench, vote(bench))
+def _voted(bench: Bench, habits: Settings) -> Judged:
+    return Judged(bench, vote(bench, habits))

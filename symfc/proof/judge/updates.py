@@ -9,7 +9,7 @@ from symfc.proof.bind.claims import meanings
 from symfc.proof.bind.claims.linking import FREE, Linker
 from symfc.proof.bind.signs import updating
 from symfc.proof.bind.statements import Kind
-from symfc.proof.bind.terms import Call, Key, Ref, free_letters, rewrite
+from symfc.proof.bind.terms import Call, Key, Marked, Ref, Transpose, free_letters
 from symfc.proof.bind.worked import numerals
 from symfc.proof.judge import figures
 from symfc.proof.judge.bench import Bench
@@ -56,11 +56,12 @@ def judge(sides: Sides, linker: Linker, bench: Bench) -> Outcome:
 
 
 def _losses(sides: Sides, linker: Linker) -> list[Node]:
-    """The loss, and the one to which it adds a penalty, if an update is in that one's gradient."""
-    program, whole = sides.program, linker.cost()
-    terms = tree.terms_of(program.rules[program.loss].body) if program.loss in program.rules else ()
-    tops = {each.top for each in sides.right.find(Derivative)}
-    return [whole, *(t for t in terms if isinstance(t, Ref) and t in tops)]
+    """The loss, and any that it adds a penalty to, if an update is in that one's gradient."""
+    program = sides.program
+    tops = dict.fromkeys(each.top for each in sides.right.find(Derivative))
+    parts = set(program.roles.needs.get(program.loss, ())) if program.loss else set()
+    scores = (t for t in tops if isinstance(t, Ref) and t.key in parts and not t.letters)
+    return [linker.cost(), *(top for top in scores if not program.roles.feeds_output(top.key))]
 
 
 def _is_in_figures(sides: Sides) -> bool:
@@ -125,8 +126,11 @@ def _has_rate(sides: Sides) -> bool:
 
 
 def _decays(sides: Sides) -> bool:
-    """Whether the update may shrink the weight by a penalty that the loss does not have."""
+    """Whether the update may shrink the weight by a penalty that the loss, or a dW, lacks."""
     roles = sides.program.roles
+    marked = sides.claim.right.find(Marked)
+    if any(each.mark in ("d", "∇") and each.operand == sides.claim.left for each in marked):
+        return True
     key = sides.left.key if isinstance(sides.left, Ref) else None
     return sum(key in needs for needs in roles.needs.values()) < 2 or key not in roles.weights
 
@@ -146,7 +150,9 @@ def _fit(
         if sides.is_turnable() and taken.is_vector and taken.shape == wanted.shape[::-1]:
             taken = taken.turned
         wanted_entries, entries, letters = same_size(wanted, taken)
-        shrunk = same_size(evaluator.tensor(weight), taken)[0] if weight else 0 * entries
+        shrunk = (
+            _like(evaluator.tensor(weight), Tensor(entries, letters)) if weight else 0 * entries
+        )
         loose = next((c for c in taken.letters if c in letters and c not in wanted.letters), None)
         first = first or (wanted_entries, entries, letters, loose)
         rows.append(np.stack([np.ravel(each) for each in (wanted_entries, shrunk, entries)], 1))
@@ -162,6 +168,11 @@ def _fit(
     return 0, replace(
         described(wanted_entries, entries, np.abs(entries), letters, loose), step=True
     )
+
+
+def _like(weight: Tensor, gradient: Tensor) -> np.ndarray:
+    """A weight's entries, laid out as those of its gradient are."""
+    return same_size(weight if weight.shape == gradient.shape else weight.turned, gradient)[0]
 
 
 def _multiple(table: np.ndarray) -> float | None:
@@ -180,16 +191,17 @@ def _multiple(table: np.ndarray) -> float | None:
 
 
 def _value(step: Node, sides: Sides, evaluator: Evaluator) -> Tensor:
-    """A step's value; inside an update, a derivative has the shape of what it updates."""
+    """A step's value. A derivative has the shape of what it updates, unless the author turns it."""
 
     def shaped(node: Node) -> Node:
         if isinstance(node, Derivative) and node.bottom == sides.left:
             return replace(node, nabla=True)
-        return node
+        turned = isinstance(node, Transpose) and isinstance(node.operand, Derivative)
+        return node if turned else node.map(shaped)
 
     if sides.is_turnable() and sides.claim.kind == Kind.UPDATE:
         evaluator.turnable = True
-    return evaluator.tensor(rewrite(step, shaped))
+    return evaluator.tensor(shaped(step))
 
 
 def _is_adaptive(sides: Sides) -> bool:

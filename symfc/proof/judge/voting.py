@@ -59,13 +59,17 @@ def _is_circular(claim: Claim, outcome: Outcome) -> bool:
     return own and claim.introduces
 
 
-def vote(bench: Bench) -> Settings:
-    """Climb from the usual answers, by the changes that make some failing claim hold."""
+def vote(bench: Bench, habits: Settings) -> Settings:
+    """Climb from the usual answers, by the changes that make some failing claim hold.
+
+    The `habits` that earlier parts of the page have shown cost nothing.
+    """
     claims = bench.scope.claims
 
     def score(settings: Settings) -> tuple[float, list[bool]]:
         held = [outcome_of(claim, bench, settings).holds for claim in claims]
-        return round(sum(map(_worth, compress(claims, held))) - _cost(settings), 3), held
+        new = {q: answer for q, answer in settings.items() if habits.get(q) != answer}
+        return round(sum(map(_worth, compress(claims, held))) - _cost(new), 3), held
 
     best: Settings = {}
     highest = score(best)

@@ -27,6 +27,7 @@ from symfc.proof.parse.words import in_scripts, is_prose, is_spoken
 _DECIMAL_COMMA = re.compile(r"(?<![\d,{(\[])0,\d++(?!,\d|,\s*[.\\])")
 _DECIMAL_POINT = re.compile(r"\d\.\d")
 _DECIMAL_FACTOR = re.compile(r"\d+\.\d|\(-\d+\.\d+\)")
+_LAYER_ABOVE = re.compile(r"\^\{?[(\[][\w+-]+[)\]]\}?$")
 _EQUATION_NUMBER = re.compile(r"\(?\d+(?:\.\d+)?\)?")
 _LABEL = re.compile(r"(?!d)[A-Za-z]{2,}\d*|\(\w+\)|\d+")
 _GAPS = ("", ",", ".", ";", "&", r"\\", r"\quad", "⇒")
@@ -59,6 +60,8 @@ def punctuated(tokens: list[Token], decimal_commas: bool) -> list[Token]:
             continue
         elif token.text == "." and kept and _multiplies(kept, token, ahead):
             token = token._replace(text="·")
+        elif token.text == "T" and not scripted and _follows_layer(kept, token, ahead):
+            kept.append(mark_at("^", token.start))
         elif token.text == "x" and not scripted and _is_times(kept, token, ahead):
             token = token._replace(kind=MARK, text="×")
         elif token.text == DOTS and kept and not scripted and _is_leader(kept[-1], tokens, at):
@@ -149,6 +152,12 @@ def _multiplies(kept: list[Token], stop: Token, ahead: list[Token]) -> bool:
         return False
     as_in_prose = before.end == stop.start and stop.end < ahead[0].start
     return not (as_in_prose and any(map(is_relation, ahead)))
+
+
+def _follows_layer(before: list[Token], letter: Token, ahead: list[Token]) -> bool:
+    """Whether a bare T touches a bracketed superscript, and so transposes: `W^(2)T`."""
+    layer = _LAYER_ABOVE.search(spelt(before[-8:])) and before[-1].end == letter.start
+    return bool(layer) and spelt(ahead[:1]) not in ("_", "^", "(")
 
 
 def _is_times(before: list[Token], letter: Token, ahead: list[Token]) -> bool:

@@ -80,7 +80,8 @@ def _match(binding: Binding, ref: Ref, linker: "Linker", exact: bool) -> Values 
     """The values of a binding's letters at which its left side is this name."""
     depth, home = linker.program.depth, linker.program.levels.home
     left, values = binding.left, {**linker.values, **depth.values}
-    if len(left.tags) != len(ref.tags):
+    one_entry = any(isinstance(index, int) for index in left.indices)
+    if len(left.tags) != len(ref.tags) or (one_entry and not binding.true and not ref.indices):
         return None
     for tag, number in zip(left.tags, ref.key[1], strict=True):
         fixed = not tag.symbol or tag.symbol in depth.names

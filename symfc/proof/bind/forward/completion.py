@@ -11,7 +11,17 @@ from symfc.proof.bind.forward.rules import Rule
 from symfc.proof.bind.forward.survey import Survey
 from symfc.proof.bind.forward.tidying import rename_all
 from symfc.proof.bind.readings import Readings
-from symfc.proof.bind.terms import EXAMPLE, Call, Key, Power, Reduce, Ref, ref_to, rewrite
+from symfc.proof.bind.terms import (
+    EXAMPLE,
+    Call,
+    Key,
+    Power,
+    Reduce,
+    Ref,
+    free_examples,
+    ref_to,
+    rewrite,
+)
 from symfc.proof.parse import spelling, tree
 from symfc.proof.parse.tree import Add, Node, Number
 from symfc.proof.wording import spoken_key
@@ -172,14 +182,13 @@ def add_loss(program: Program, survey: Survey, outline: Outline) -> bool:
         return _specify_loss(program, outline)
     if not roles.output:
         return False
-    target = target_of(program, survey)
-    for rule in loss(roles.output, target, list(roles.weights), outline):
+    for rule in loss(targets_of(program, survey), list(roles.weights), outline):
         program.rules[rule.left.key] = rule
     program.loss, program.opaque = LOSS, not outline.loss
     return True
 
 
-def target_of(program: Program, survey: Survey) -> Key:
+def _target(program: Program, survey: Survey) -> Key:
     """The target of a loss that has no formula: a name that the claims use for it, if any."""
     roles = program.roles
     estimate = roles.output[0] if roles.output else ""
@@ -196,10 +205,24 @@ def target_of(program: Program, survey: Survey) -> Key:
     return roles.targets[0] if roles.targets else (plain[0] if plain else "y ", ())
 
 
-def loss(output: Key, target: Key, weights: list[Key], outline: Outline) -> list[Rule]:
+def targets_of(program: Program, survey: Survey) -> dict[Key, Key]:
+    """The target of each output. A network of single units may end in several."""
+    roles, target = program.roles, _target(program, survey)
+    assert roles.output
+    shared = roles.below([key for key in roles.order if roles.output in roles.below([key])])
+    ends = (unit.output for unit in roles.units if len(roles.below([unit.output])) == 1)
+    outputs = [key for key in ends if key in shared or key[0] == roles.output[0]]
+    if len(outputs) < 2 or roles.output not in outputs:
+        return {roles.output: target}
+    numbered = len({key[1] for key in outputs}) == len(outputs)
+    return {key: (target[0], key[1] if numbered else (at,)) for at, key in enumerate(outputs, 1)}
+
+
+def loss(targets: dict[Key, Key], weights: list[Key], outline: Outline) -> list[Rule]:
     """The mean over the examples of the loss in the options, or of any smooth function."""
-    one = tuple(replace(ref_to(key), example=EXAMPLE) for key in (output, target))
-    each = Call(f"loss {outline.loss}" if outline.loss else OPAQUE, one)
+    pairs = ([replace(ref_to(key), example=EXAMPLE) for key in pair] for pair in targets.items())
+    name = f"loss {outline.loss}" if outline.loss else OPAQUE
+    each = Add(tuple(Call(name, tuple(pair)) for pair in pairs))
     terms: list[Node] = [Call("batch mean", (ref_to(EXAMPLE_LOSS),))]
     for weight in map(ref_to, weights):
         for factor, penalty in (
@@ -211,7 +234,15 @@ def loss(output: Key, target: Key, weights: list[Key], outline: Outline) -> list
 
 
 def _specify_loss(program: Program, outline: Outline) -> bool:
-    """L(ŷ, y) with no formula is the loss of the options, or any smooth function."""
+    """L(ŷ, y) with no formula is the loss of the options, or any smooth function.
+
+    Beside a penalty it keeps its name, as its gradient is not that of the whole.
+    """
+
+    named: list[Rule] = []
+    penalised = program.loss and not program.roles.weights.keys().isdisjoint(
+        program.roles.needs[program.loss]
+    )
 
     def specified(node: Node) -> Node:
         if isinstance(node, Call) and len(node.arguments) > 1 and is_unspecified(node, program):
@@ -220,11 +251,12 @@ def _specify_loss(program: Program, outline: Outline) -> bool:
                 node.arguments[:2],
                 key=lambda a: isinstance(a, Ref) and a.key in program.roles.targets,
             )
-            return Call(
-                f"loss {outline.loss}" if outline.loss else OPAQUE,
-                tuple(arguments),
-                span=node.span,
-            )
+            name = f"loss {outline.loss}" if outline.loss else OPAQUE
+            call = Call(name, tuple(arguments), span=node.span)
+            if not penalised or (node.name, ()) in program.rules:
+                return call
+            named.append(Rule(Ref(node.name, example=next(iter(free_examples(call)), None)), call))
+            return named[-1].left
         return node
 
     for key in program.roles.below([program.roles.output] if program.roles.output else []):
@@ -232,4 +264,5 @@ def _specify_loss(program: Program, outline: Outline) -> bool:
             program.rules[key] = replace(
                 program.rules[key], body=rewrite(program.rules[key].body, specified)
             )
-    return False
+    program.rules.update({rule.left.key: rule for rule in named})
+    return bool(named)

@@ -63,7 +63,7 @@ def with_any_loss(program: Program, survey: Survey, outline: Outline) -> bool:
         return True
     if roles.targets or not (penalised or part.example):
         return False
-    each, mean = completion.loss(roles.output, completion.target_of(program, survey), [], outline)
+    each, mean = completion.loss(completion.targets_of(program, survey), [], outline)
     program.rules[each.left.key] = each
     program.rules[key] = Rule(ref_to(key), each.left if part.example else mean.body)
     program.opaque = not outline.loss

@@ -161,7 +161,7 @@ def sizes(node: Node) -> list[Key]:
         case Sum(upper=Node() as size) | tree.Fraction(_, size):
             factors = tree.factors_of(size)
         case tree.Product((*_, last), (*_, "/")):
-            factors = (last,)
+            factors = tree.factors_of(last)
         case _:
             return []
     return [each.key for each in factors if isinstance(each, Ref) and not each.indices]

@@ -18,8 +18,11 @@ class Applying(Concordance):
     @remembered
     def is_function(self, base: str, subscripted: bool) -> bool:
         """Whether this name before a bracket is applied to it."""
+        if not subscripted and self._makes_its_own_entries(base):
+            return True
         uses = [use for use in self.uses[base] if bool(use.texts("_", *WRITTEN)) == subscripted]
         uses = [use for use in uses if not named_function(self.members[use.equation][1])]
+        uses = [use for use in uses if use.bracket or PRIME not in use.texts("^", "sign")]
         bare = [
             u for u in uses if not u.bracket and not u.differentiated and not u.texts("^", NUMBER)
         ]
@@ -50,6 +53,19 @@ class Applying(Concordance):
         )
         primed = any(use.bracket and PRIME in use.texts("^", "sign") for use in uses)
         return not bare and (any(evident) or primed or (len(base) > 3 and base.isalpha()))
+
+    def _makes_its_own_entries(self, base: str) -> bool:
+        """Whether one letter is both an activation and its values: aⱼ = a(zⱼ)."""
+        layers = (uses for uses in self.equations.values() if len(uses) == 3 and uses[0].forward)
+        return any(
+            left.base == function.base == base != total.base
+            and left.defined
+            and function.bracket
+            and not function.items
+            and left.subscripts
+            and left.subscripts == total.subscripts
+            for left, function, total in layers
+        )
 
     def _is_also_value(self, base: str) -> bool:
         """Whether the forward pass has a plain sᵢ after s(x)ᵢ = …, or a φᵢ and no φ(z)."""
@@ -155,7 +171,8 @@ class Applying(Concordance):
     def is_network(self, base: str) -> bool:
         """Whether h(x) only ever takes the input, and so names the output."""
         uses = [use for use in self.uses[base] if use.bracket]
-        if base in customs.LOSSES | {r"\sigma"} or all(use.defined for use in uses):
+        formulas = (u.defined and not split_symbol(self.members[u.equation][1]) for u in uses)
+        if base in customs.LOSSES | {r"\sigma"} or all(formulas):
             return False
         calculus = any(PRIME in use.texts("^", "sign") or use.texts("_", NUMBER) for use in uses)
         weighted = any(self.uses[name] for name in customs.SURE_WEIGHTS)
@@ -166,7 +183,10 @@ class Applying(Concordance):
         """Whether `f(x) = …` holds for any x, and is not the quantity f that depends on x."""
         assert left.bracket
         parameters = [split_symbol(item) for item in left.bracket.items]
-        if "diag" in symbols_in(self.members[left.equation][1]):
+        of_parameters = (
+            left.base in customs.LOSSES and {*_bases(left.bracket)} <= customs.PARAMETERS
+        )
+        if of_parameters or "diag" in symbols_in(self.members[left.equation][1]):
             return False
         if PRIME in left.texts("^", "sign") or not all(parameters):
             return left.base in customs.FUNCTIONS or self.is_activation(left.base)

@@ -7,23 +7,31 @@ from symfc.proof.bind import customs
 from symfc.proof.bind.names.concordance import Concordance, remembered
 from symfc.proof.bind.names.usage import LETTER, NUMBER, Use
 
+_DATA = customs.TARGETS | customs.INPUTS
+
 
 class Counting(Concordance):
     @remembered
     def counts_examples(self, base: str) -> frozenset[str]:
-        """The subscripts of a loss that its formula does not have: the n of Eₙ."""
+        """The subscripts of a loss that its formula does not have: the n of Eₙ.
+
+        Data may have below it the letter that the layers' values have above: yᵢ beside a⁽ⁱ⁾.
+        """
+        if base in _DATA:
+            return self._examples_above
         found: set[str] = set()
         for use in self.uses[base]:
             others = self.equations[use.equation][1:]
             free = {c for other in others for c in other.subscripts if c not in other.summed}
             if use.defined and use.forward and use.equation not in self.valued:
                 found |= set(use.subscripts) - free
-        if base in customs.LOSSES and not any(u.defined and u.subscripts for u in self.uses[base]):
+        scores = base in customs.LOSSES or self._is_scored_whole(base)
+        if scores and not any(u.defined and u.subscripts for u in self.uses[base]):
             found = {c for use in self.uses[base] for c in use.subscripts if c.islower()}
         uses = self.uses[base]
         computed = any(use.defined and use.equation not in self.valued for use in uses)
         entering = not computed and any(use.forward and not use.alone for use in uses)
-        is_loss = base in customs.LOSSES and not entering and not any(map(_has_two_indices, uses))
+        is_loss = scores and not entering and not any(map(_has_two_indices, uses))
         return frozenset(found & self.letters.indices if is_loss else ())
 
     @remembered
@@ -35,6 +43,30 @@ class Counting(Concordance):
     def counts_steps(self, base: str, letter: str) -> bool:
         """Whether the k of wₖ is that of wₖ₊₁ = wₖ − …, whatever it is on other names."""
         return base in customs.PARAMETERS and letter in self.letters.times
+
+    @cached_property
+    def _examples_above(self) -> frozenset[str]:
+        """The letters that count examples above a name, and stand below nothing but data."""
+        scripted = (use for use in self.every if use.base not in _DATA or use.superscripts)
+        weights = (use for base in customs.WEIGHTS for use in self.uses[base])
+        taken = {letter for use in scripted for letter in use.subscripts}
+        return frozenset(self.letters.examples - taken.union(*(u.superscripts for u in weights)))
+
+    def _is_scored_whole(self, base: str) -> bool:
+        """Whether a bare name has a formula and derivatives, and only a loss sums its eₙ."""
+        bare = [use for use in self.uses[base] if not use.items]
+        letters = {letter for use in self.uses[base] for letter in use.subscripts}
+        others = (use for use in self.every if use.base != base and use.base not in _DATA)
+        own = all(letters.isdisjoint(use.texts("_", LETTER)) for use in others)
+        summed = (u for u in self.uses[base] if u.forward and u.summed & letters)
+        totals = (self.equations[use.equation] for use in summed)
+        scored = any(
+            uses[0].base in customs.LOSSES and _DATA.isdisjoint(use.base for use in uses)
+            for uses in totals
+        )
+        return (
+            own and scored and any(u.defined for u in bare) and any(u.differentiated for u in bare)
+        )
 
     @cached_property
     def _places_of_examples(self) -> set[str]:

@@ -174,7 +174,7 @@ def _names_a_unit(items: list[Item], at: int, base: str, words: Vocabulary) -> b
 
 
 def _divided(item: Item, at: int, base: str, words: Vocabulary) -> list[Item]:
-    if words.letters.divides(item):
+    if words.letters.divides(item) and not (base in customs.LOSSES and item.text == "in"):
         return [item._replace(kind=LETTER, text=letter) for letter in item.text]
     if words.is_sunken_pair(base, item.text):
         return [item._replace(text=letter) for letter in item.text.split("_")]

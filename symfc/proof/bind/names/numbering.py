@@ -228,10 +228,14 @@ class Numbering(Layers):
         )
 
     def _is_beside_entry(self, use: Use) -> bool:
-        """Whether a target t₁ is scored against the y₁ of a y that is computed whole."""
-        alike = (u for u in self.equations[use.equation] if u.items == use.items)
-        wholes = (whole for each in alike for whole in self.uses[each.base] if not whole.items)
-        return use.base in ("t", "y", "d") and any(u.defined and u.forward for u in wholes)
+        """Whether a target t₁ is scored against an entry of a y or aⱼ that is computed whole."""
+        numbers = use.texts("_", NUMBER)
+        alike = (u for u in self.equations[use.equation] if u.texts("_", NUMBER) == numbers)
+        lefts = ((each, u) for each in alike for u in self.uses[each.base] if u.defined)
+        return use.base in ("t", "y", "d") and any(
+            left.forward and (left.subscripts if each.items != use.items else not left.items)
+            for each, left in lefts
+        )
 
     def _is_next_layer(self, use: Use) -> bool:
         """Whether a parameter's number is all that tells it from the first: W x, then W₂ a."""

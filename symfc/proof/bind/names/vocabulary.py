@@ -71,14 +71,32 @@ class Vocabulary(Applying, Counting, Numbering, Renewing):
     @remembered
     def spelling_of(self, base: str) -> str:
         """An ω that only the gradients have is the forward pass's w, and the other way round."""
-        if base == "B" and self._divides(base):
-            return "batchsize"  # and no bias
+        if self._is_batch_size(base):
+            return "batchsize"
         other = _LOOKALIKES.get(base)
         own, others = (
             {u.forward and not u.alone for u in self.uses[b]} for b in (base, other or "")
         )
         varied = any(use.differentiated for use in self.uses[other or ""])
         return other if other and own == {False} and True in others and not varied else base
+
+    def _is_batch_size(self, base: str) -> bool:
+        """Whether an unusual letter divides only gradients, or a sum over the examples.
+
+        A B that divides anything is one too, and no bias.
+        """
+        uses = self.uses[base]
+        if base != "B" and base in customs.BATCH_SIZES | customs.CONSTANTS | customs.RATES:
+            return False
+        if base != "B" and any(use.defined or use.bracket for use in uses):
+            return False
+        averages = all(use.equation in self._over_examples for use in uses if use.forward)
+        return (base == "B" or averages) and self._divides(base)
+
+    @cached_property
+    def _over_examples(self) -> set[int]:
+        """The equations that sum over the examples."""
+        return {use.equation for use in self.every if use.summed & self.letters.examples}
 
     def _divides(self, base: str) -> bool:
         """Whether a name has no scripts, and something is divided by it."""

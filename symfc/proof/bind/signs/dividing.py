@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from symfc.proof.bind import customs
 from symfc.proof.bind.members import softmax
-from symfc.proof.bind.signs import gradients, rivalry
+from symfc.proof.bind.signs import gradients, rivalry, turns
 from symfc.proof.bind.signs.implying import for_every_unit, with_implied_sums
 from symfc.proof.bind.signs.scopes import NEAR, Scope, share_among
 from symfc.proof.bind.statements import (
@@ -160,14 +160,14 @@ def _define(scopes: list[Scope], part: Definition, holds: Holds) -> Part:
         return Remark(part.statement, part.at, "spells out the softmax")
     if rivals and (_has_stray_name(scope, part) or _is_restated(scope, part, rivals, holds)):
         return _as_claim(part)
-    outdated = [old for old in scope.definitions if rivalry.outdates(part, old, scope.definitions)]
+    known = [*scope.definitions, *_awaited(scope, part)]
+    outdated = [old for old in scope.definitions if rivalry.outdates(part, old, known)]
     if outdated and _is_sketch(part, outdated, scope):
         return Remark(part.statement, part.at, "sketches one unit")
-    adds_to_loss = part.left.base in customs.LOSSES and _has_loss(part.body, scope)
     if any(rivalry.turns(part, old) for old in outdated):
         single, scope = scope, _opened(scopes)
         single.definitions = [each for each in single.definitions if each.body != Ref("X")]
-    elif (outdated or adds_to_loss or _specialises(part, scope)) and scope.used:
+    elif scope.used and (outdated or turns.is_turning_point(part, scope)):
         scope = _opened(scopes)
     if part.left.base in customs.LOSSES:
         listed = [old for old in outdated if old in scope.parts and old.left == part.left]
@@ -178,6 +178,13 @@ def _define(scopes: list[Scope], part: Definition, holds: Holds) -> Part:
     scope.retired = (scope.retired | {old.left.family for old in outdated}) - {part.left.family}
     scope.definitions = [old for old in scope.definitions if old not in outdated] + [part]
     return part
+
+
+def _awaited(scope: Scope, new: Definition) -> list[Definition]:
+    """The definitions that follow at once, of names that have none so far."""
+    at, defined = new.statement.number, {each.left.family for each in scope.definitions}
+    later = (p for p in scope.everything if type(p) is Definition and p.statement.number == at + 1)
+    return [each for each in later if each.left.family not in defined]
 
 
 def _is_not_needed(part: Definition) -> bool:
@@ -214,21 +221,6 @@ def _is_sketch(new: Definition, outdated: list[Definition], scope: Scope) -> boo
         return False
     later = (part for part in scope.everything if part.statement.number > new.statement.number)
     return any(ref.family == new.left.family and ref.indices for ref in names_of(list(later)))
-
-
-def _specialises(new: Definition, scope: Scope) -> bool:
-    """Whether a numbered layer gets another activation than the steps so far assumed of all."""
-    numbered = new.left.tags and not free_tags(new.left) and isinstance(new.body, Call)
-    namesakes = (d for d in scope.definitions if d.left.family == new.left.family)
-    general = [each for each in namesakes if not isinstance(each.body, Ref)]  # not a⁰ = x
-    return bool(numbered and general) and all(free_tags(each.left) for each in general)
-
-
-def _has_loss(formula: tree.Node, scope: Scope) -> bool:
-    """Whether a formula adds a penalty to the loss that the steps so far were about."""
-    losses = {each.left for each in scope.definitions if each.left.base in customs.LOSSES}
-    weighed = any(ref.base in customs.WEIGHTS for ref in formula.find(Ref))
-    return weighed and not losses.isdisjoint(tree.terms_of(formula))
 
 
 def _says_again(scope: Scope, part: Definition, holds: Holds) -> bool:
@@ -275,6 +267,7 @@ def _is_restated(
     if verdict is not False:
         return new.body.has(tree.Unreadable)
     same_form = bool(free_letters(old.left)) == bool(free_letters(new.left))
+    same_form = same_form and (old.body.has(Sum) or not softmax.whole(new.body))
     same_names = rivalry.names_in(new.body) in rivalry.spellings(old, scope.definitions)
     return same_form and same_names and new.left.base not in customs.LOSSES
 

@@ -40,7 +40,8 @@ def are_rivals(old: Definition, new: Definition) -> bool:
         return _overlap(old, new)
     general = "*" in identity(old.left)[1] and not old.statement.ranges
     renames = isinstance(new.body, Ref) and new.body.name not in names_in(old.body)
-    return general and (renames or names_in(old.body) == names_in(new.body))
+    padded = old.body.has(tree.Matrix) and not new.body.has(tree.Matrix)  # with a 1 for the bias
+    return general and (renames or names_in(old.body) == names_in(new.body) and not padded)
 
 
 def drops_inputs(new: Definition, old: Definition) -> bool:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from itertools import pairwise
 
+from symfc.proof.bind import customs
 from symfc.proof.bind.statements import (
     Binding,
     Claim,
@@ -11,6 +12,7 @@ from symfc.proof.bind.statements import (
     Given,
     Part,
     families,
+    names_of,
 )
 from symfc.proof.bind.terms import Family, Ref, free_tags
 from symfc.proof.bind.worked import numerals
@@ -60,12 +62,12 @@ def _send_claims_home(scopes: list[Scope]) -> None:
     known = [scope.families - scope.retired for scope in scopes]
     layered = [{d.left.family for d in each.definitions if free_tags(d.left)} for each in scopes]
     for here, parts in enumerate([list(scope.parts) for scope in scopes]):
-        home = here
+        home, implied = here, _implied_losses(scopes[here], parts)
         scopes[here].parts = [
             part for part in scopes[here].parts if part not in parts or not isinstance(part, Claim)
         ]
         for claim in (part for part in parts if isinstance(part, Claim)):
-            names = families(*claim.statement.members)
+            names = families(*claim.statement.members) - implied
             near = range(max(0, here - NEAR), min(len(scopes), here + NEAR))
             general = any(map(free_tags, claim.statement.members))
             fits = {
@@ -74,6 +76,14 @@ def _send_claims_home(scopes: list[Scope]) -> None:
             }
             home = min((fits[at], at != home, abs(at - here), at) for at in near)[-1]
             scopes[home].parts.append(claim)
+
+
+def _implied_losses(scope: Scope, parts: list[Part]) -> set[Family]:
+    """Where a forward pass has no loss, its claims speak of any, and need no other scope's."""
+    lefts = [each.left for each in scope.definitions]
+    if not lefts or any(left.base in customs.LOSSES for left in lefts):
+        return set()
+    return {ref.family for ref in names_of(parts) if ref.base in customs.LOSSES}
 
 
 def _share_givens(scopes: list[Scope]) -> None:

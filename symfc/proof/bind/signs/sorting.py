@@ -240,7 +240,7 @@ def _sketch(statement: Statement, at: int) -> Part | None:
 
 
 def _only_names(sketch: Node, formula: Node) -> bool:
-    """Whether the next member spells out a function that this one names.
+    """Whether the next member spells out a function that this one names, or what cannot be read.
 
     So it is in Σ L(ŷ, y) = Σ (ŷ − y)², and in f(x) = σ(W x + b).
     """
@@ -248,9 +248,11 @@ def _only_names(sketch: Node, formula: Node) -> bool:
     match sketch:
         case Call(name, (Ref() as entering,)) if _weighs(formula, entering):
             named.add(name)
-    spelt_out = formula.has(tree.Add, Call) and not formula.has(tree.Unreadable)
+    weighed = any(ref.base in customs.SURE_WEIGHTS for ref in formula.find(Ref))
+    spelt_out = (formula.has(tree.Add, Call) or weighed) and not formula.has(tree.Unreadable)
     spelt_out = spelt_out and named.isdisjoint(call.name for call in formula.find(Call))
-    return bool(named) and spelt_out and formula.has(Ref) and not numerals.has_figures(formula)
+    vague = bool(named) or isinstance(sketch, tree.Unreadable)
+    return vague and spelt_out and formula.has(Ref) and not numerals.has_figures(formula)
 
 
 def _weighs(formula: Node, entering: Ref) -> bool:

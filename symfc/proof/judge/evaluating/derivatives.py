@@ -28,7 +28,7 @@ def derivative(node: Derivative, evaluator: Evaluator) -> Value:
     chosen, named = evaluator.chosen, isinstance(node.top, Ref | Cost)
     if chosen is None or not named or not isinstance(node.bottom, Ref) or evaluator.world.written:
         return _worked_out(node, evaluator)
-    key = node, getattr(node.top, "name", ""), evaluator.example
+    key = node, node.written, getattr(node.top, "name", ""), evaluator.example
 
     def anew(own: Readings) -> Value:
         other = evaluator.within(evaluator.world)

@@ -6,8 +6,9 @@ from math import prod
 import numpy as np
 
 from symfc.proof.bind.forward.program import Program
+from symfc.proof.bind.forward.roles import base
 from symfc.proof.bind.forward.rules import Rule
-from symfc.proof.bind.terms import EXAMPLE, Cost, Key, ref_to
+from symfc.proof.bind.terms import EXAMPLE, Cost, Key, Ref, ref_to
 from symfc.proof.judge.evaluating import functions
 from symfc.proof.judge.evaluating.evaluator import Evaluator
 from symfc.proof.judge.evaluating.tensors import IDENTITY, Mismatch, Tensor, aligned
@@ -60,6 +61,12 @@ def compute(world: World, keys: list[Key]) -> None:
             world.values[key] = error if inherited else Undecided(message, code="definition")
 
 
+def _is_loss(name: Ref, program: Program) -> bool:
+    """Whether a name is the loss, or another of its letter that nothing is made of."""
+    alike = program.loss and name.base == base(program.loss) and not name.indices
+    return name.key == program.loss or bool(alike and len(program.roles.below([name.key])) == 1)
+
+
 def _stored(value: Tensor, rule: Rule, evaluator: Evaluator) -> Tensor:
     """The value of a right side as the whole array of which the left side names entries."""
     left, program = rule.left, evaluator.world.program
@@ -68,7 +75,7 @@ def _stored(value: Tensor, rule: Rule, evaluator: Evaluator) -> Tensor:
         if value.extent(letter) != evaluator.world.examples:
             raise Undecided(f"{letter} is free on its right side only")
         value = value.renamed(letter, EXAMPLE)
-    if left.key == program.loss and not value.is_scalar:  # its sums were left to the reader
+    if _is_loss(left, program) and not value.is_scalar:  # its sums were left to the reader
         value = evaluator.by_example(value)
         return Tensor(value.data.sum((-1, -2), keepdims=True), value.letters)
     if not left.indices:

@@ -7,7 +7,7 @@ from symfc.proof.bind import customs
 from symfc.proof.bind.forward import telltales
 from symfc.proof.bind.forward.roles.graph import base
 from symfc.proof.bind.forward.roles.weighing import Weighing
-from symfc.proof.bind.terms import Call, Key, Ref
+from symfc.proof.bind.terms import Call, Key, Ref, free_examples
 from symfc.proof.parse import tree
 
 
@@ -76,7 +76,14 @@ class Roles(Weighing):
         def rank(key: Key) -> tuple[int, ...]:
             body, count = self.rules[key].body, self.tops.count(key[0])
             form = telltales.scores(body) - telltales.is_difference(body)
-            return count > 0, key in reached, count, form, self.position(key)
+            return (
+                count > 0,
+                key in reached,
+                not free_examples(body),
+                count,
+                form,
+                self.position(key),
+            )
 
         return max(reversed(roots), key=rank, default=None)
 
