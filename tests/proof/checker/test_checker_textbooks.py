@@ -118,6 +118,13 @@ PAGES = {
         "-",
         "",
     ),
+    "one formula for every unit, and a y for the only output": (
+        r"""$o_j = \phi(net_j)$, $net_j = \sum_k w_{kj} o_k$, $E = \frac12 (t - y)^2$, $y = o_j$
+
+        $D(E; o_j) = GAP$""",
+        "y - t",
+        "t - y",
+    ),
     "a lone layer before the network": (
         r"""$Y = X W$ and $D(L; W) = GAP$
 

@@ -128,6 +128,8 @@ class Levels:
             return left, self._tagged(definition.body, level, self.lettered)
         weights = {ref.name for ref in definition.body.find(Ref) if len(ref.indices) == 2}
         body = self._tagged(definition.body, level, self.lettered - weights)
+        if isinstance(body, Ref) and len(body.indices) == 1 and not left.indices:
+            return left, body.having(indices=())  # y = oⱼ, where j is the one output unit
         return left, rewrite(body, self._penalised)
 
     def _penalised(self, node: Node) -> Node:

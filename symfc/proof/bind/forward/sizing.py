@@ -190,6 +190,9 @@ def _shows_several_outputs(program: Program, survey: Survey) -> bool:
     roles = program.roles
     calls = program.calls()
     indexed = roles.output in program.rules and program.rules[roles.output].left.indices
+    sources = (each.body for each in survey.scope.definitions if not each.left.indices)
+    if any(isinstance(body, Ref) and body.letters and not body.example for body in sources):
+        indexed = ()  # y = oⱼ
     capital = not program.batched and survey.vectors and customs.is_capital(roles.targets[0][0])
     products = (node for node in survey.nodes if isinstance(node, tree.Product))
     beside = (
