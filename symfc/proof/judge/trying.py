@@ -9,7 +9,7 @@ from symfc.proof.bind.forward.rules import Absent, Values
 from symfc.proof.bind.readings import Readings
 from symfc.proof.bind.signs.updating import plain_direction
 from symfc.proof.bind.statements import Claim, Kind
-from symfc.proof.bind.terms import Cost, Key, Letter, Marked, Ref, Tag, free_letters
+from symfc.proof.bind.terms import Cost, Key, Letter, Marked, Ref, Tag, free_letters, same_index
 from symfc.proof.judge import figures, updates
 from symfc.proof.judge.bench import Bench
 from symfc.proof.judge.evaluating.tensors import Mismatch
@@ -104,6 +104,8 @@ class _Attempt:
     def _branches(self, claim: Claim) -> Outcome:
         """Where only words say when each case applies, each must hold in some layer."""
         assert isinstance(claim.right, tree.Cases)
+        if self._is_by_diagonal(claim):
+            return Outcome(remark="holds with one case for equal indices; which, the words say")
         by_kink = self.rig.trials > 1 and not all(each.has(Ref) for each in claim.right.values)
         for branch in claim.right.values:
             outcome = self._everywhere(claim.with_right(branch), somewhere=True)
@@ -112,6 +114,16 @@ class _Attempt:
             if not outcome.holds:
                 return outcome
         return Outcome(remark="each case holds for some of the units; which, only the words say")
+
+    def _is_by_diagonal(self, claim: Claim) -> bool:
+        """Whether the two cases of an entry ∂yᵢ/∂zⱼ are i = j and the rest, in either order."""
+        letters, cases = free_letters(claim.left), claim.right
+        assert isinstance(cases, tree.Cases)
+        if len(letters) != 2 or len(cases.values) != 2:
+            return False
+        conditions = same_index(*letters), tree.Prose()
+        orders = (cases.having(values=cases.values[::by], conditions=conditions) for by in (1, -1))
+        return any(self._everywhere(claim.with_right(each)).holds for each in orders)
 
     def _everywhere(self, claim: Claim, somewhere: bool = False, updating: bool = False) -> Outcome:
         """A claim at every value of its layer letters or, with `somewhere`, at any one."""

@@ -114,11 +114,18 @@ def _branch(parser: "Parser", row: list[Token]) -> tuple[Node, Node]:
 
 def _condition(parser: "Parser", tokens: list[Token]) -> Node:
     """A comparison, with `l = 1, …, N` as 1 ≤ l ≤ N; anything else is `Prose`."""
+    tokens = _without_parentheses(tokens)
     match split(tokens, [spelling.DOTS]):
         case [[letter, Token(text="="), Token(text="0" | "1" | "2") as first, *_], [_, *_] as last]:
             below = tree.Relation("≤", parser.inner([letter]), parser.inner(last))
             return tree.Relation("≤", parser.inner([first]), below)
     return parser.inner(tokens) if _compares(tokens) else tree.Prose()
+
+
+def _without_parentheses(tokens: list[Token]) -> list[Token]:
+    tokens = [token for token in tokens if token.text != r"\quad"]
+    enclosed = tokens and tokens[0].text in ("(", "[") and partner(tokens, 0) == len(tokens) - 1
+    return tokens[1:-1] if enclosed else tokens
 
 
 def _value_first(row: list[Token]) -> list[Token]:

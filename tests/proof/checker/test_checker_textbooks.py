@@ -125,6 +125,51 @@ PAGES = {
         "y - t",
         "t - y",
     ),
+    "cases with their conditions in brackets": (
+        r"""$u = W x$, $y = \mathrm{softmax}(u)$
+        $$D(y_k; u_j) = \begin{cases} y_k (1 - y_k) & (k GAP j) \\ -y_k y_j & (k \neq j)
+        \end{cases}$$""",
+        "=",
+        ">",
+    ),
+    "cases for the diagonal and the rest, in words": (
+        r"""$u = W x$, $y = \mathrm{softmax}(u)$
+        $$D(y_k; u_j) = \begin{cases} y_k (1 - y_k) & \text{on the diagonal} \\
+        GAP y_k y_j & \text{off it} \end{cases}$$""",
+        "-",
+        "",
+    ),
+    "a batch with its sums written in, after one example with named sums": (
+        r"""$z = P x + b$, $h = \tanh(z)$, $l = \frac12 \|h - y\|^2$, $D(l; h) = h - y$
+
+        $H = \tanh(P X + b)$, $J = \frac{1}{2m} \|H - Y\|^2$
+
+        $D(J; b) = GAP ((H - Y) \odot (1 - H^2)) \mathbf{1}$""",
+        r"\frac1m",
+        "",
+    ),
+    "a Δ that is a sum over the examples": (
+        SQUARE
+        + r"""$$J = \frac1m \sum_{t=1}^m C^{(t)}$$
+        $$\Delta^l = \sum_{t=1}^m \delta^{l(t)} (a^{l-1(t)})^T$$
+        $$D(J; W^l) = GAP \Delta^l$$""",
+        r"\frac1m",
+        "-",
+    ),
+    "a velocity with the number of its step": (
+        r"""$z = W x$, $L = \frac12 \|z - y\|^2$
+
+        $v_t = \beta v_{t-1} + (1 - \beta) D(L; W)$, $W_t = W_{t-1} GAP \eta v_t$""",
+        "-",
+        "+",
+    ),
+    "a matrix in a function's letter": (
+        r"""$h = s(\Phi x)$, $z = \Phi^T h$, $L = \frac12 \|z - x\|^2$
+
+        $D(L; h) = \Phi (GAP)$""",
+        "z - x",
+        "x - z",
+    ),
     "a lone layer before the network": (
         r"""$Y = X W$ and $D(L; W) = GAP$
 

@@ -61,9 +61,10 @@ class Letters:
                 earlier = (i._replace(offset=i.offset + 1) for i in use.items if i.kind == LETTER)
                 found |= {i.text for i in left.items if i.offset == 1 and i not in use.items}
                 found |= {i.text for i in earlier if i in left.items and i.position == "^"}
-        stepped = {(u.base, i.text) for u in self._uses for i in u.items if i.offset}
-        of_values = {letter for base, letter in stepped if base not in learnt}
-        return found | {letter for _, letter in stepped} & {"t", r"\tau"} - of_values
+        stepped = {item.text for use in self._uses for item in use.items if item.offset}
+        values = (use for use in self._uses if use.base not in learnt and use.forward)
+        of_values = {item.text for use in values for item in use.items if item.offset}
+        return found | stepped & {"t", r"\tau"} - of_values
 
     def _layers(self, position: str) -> set[str]:
         pairs = [(u, i) for u, i in self._items(position) if i.text not in self.times]

@@ -14,6 +14,8 @@ from symfc.proof.bind.statements import (
 from symfc.proof.bind.terms import (
     Call,
     Ref,
+    Sum,
+    free_examples,
     free_tags,
 )
 from symfc.proof.parse.tree import Derivative, Node
@@ -53,7 +55,7 @@ class Binder:
         elif isinstance(held, Derivative) and left in step.walk():
             if reached := buffers.reached_by(step, left, self.context.formulas):
                 yield Binding(statement, first + 1, left, held.having(bottom=reached))
-        elif left.base not in customs.ERRORS and not self._is_bound(left):
+        elif not self._is_bound(left) and (left.base not in customs.ERRORS or _adds_up(left, step)):
             yield Binding(statement, first + 1, left, statement.members[first + 1], true=False)
 
     def named_turned(self, statement: Statement) -> Binding | None:
@@ -109,6 +111,13 @@ class Binder:
             and (name.tags or old.indices == name.indices or not old.indices or not name.indices)
             for old in self.bound
         )
+
+
+def _adds_up(name: Ref, formula: Node) -> bool:
+    """Whether a Δ is a sum over the examples of terms in δ, and so no layer's error."""
+    names = {ref.base for ref in formula.find(Ref)}
+    counted = isinstance(formula, Sum) and formula.letter in free_examples(formula.body)
+    return name.base == r"\Delta" and counted and names & customs.ERRORS == {r"\delta"}
 
 
 def _form(meaning: Node) -> list[object]:

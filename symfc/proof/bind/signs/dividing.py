@@ -162,6 +162,7 @@ def _define(scopes: list[Scope], part: Definition, holds: Holds) -> Part:
         return _as_claim(part)
     known = [*scope.definitions, *_awaited(scope, part)]
     outdated = [old for old in scope.definitions if rivalry.outdates(part, old, known)]
+    outdated += [each for old in outdated for each in rivalry.taken_in(part, old, known)]
     if outdated and _is_sketch(part, outdated, scope):
         return Remark(part.statement, part.at, "sketches one unit")
     if any(rivalry.turns(part, old) for old in outdated):

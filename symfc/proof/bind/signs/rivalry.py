@@ -60,7 +60,9 @@ def outdates(new: Definition, old: Definition, standing: list[Definition]) -> bo
     if new.left.family == old.left.family:
         same = identity(new.left) == identity(old.left)
         return same and _same_units(old, new) and _overlap(old, new)
-    if old.left.name not in (new.left.name, customs.twin(new.left.name)) or not _is_alike(new, old):
+    if old.left.name not in (new.left.name, customs.twin(new.left.name)):
+        return False
+    if not _is_alike(new, old, standing):
         return False
     if old.left.family in _sources(new, standing) or new.left.family in _sources(old, standing):
         return False
@@ -115,8 +117,16 @@ def _overlap(old: Definition, new: Definition) -> bool:
     return not all(ranges) or ranges[0] == ranges[1]
 
 
-def _is_alike(new: Definition, old: Definition) -> bool:
-    first, second = ({ref.name.lower() for ref in each.body.find(Ref)} for each in (new, old))
+def taken_in(new: Definition, old: Definition, standing: list[Definition]) -> list[Definition]:
+    """The sum z of an old h = σ(z), if a batch H = σ(W X + b) has it written in."""
+    batch = new.left.name == customs.twin(old.left.name) and new.body.has(tree.Product)
+    return [each for each in standing if batch and [*old.body.children()] == [each.left]]
+
+
+def _is_alike(new: Definition, old: Definition, standing: list[Definition]) -> bool:
+    """Whether two formulas share a name; H = σ(W X) and h = σ(z) share the W of z."""
+    bodies = [new.body], [old.body, *(each.body for each in taken_in(new, old, standing))]
+    first, second = ({name.lower() for name, _ in families(*each)} for each in bodies)
     return not first.isdisjoint(second)
 
 
