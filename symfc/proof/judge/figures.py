@@ -1,6 +1,7 @@
 """Judge a claim on the numbers that its document gives."""
 
 from dataclasses import replace
+from itertools import product
 
 from symfc.proof.bind.forward.rules import Absent
 from symfc.proof.bind.terms import Power, Ref
@@ -150,8 +151,8 @@ def _after_update(sides: Sides) -> Outcome | None:
     if varied and sides.rig.figures.is_of_first_round(sides.claim, varied[0]):
         return None  # a backward pass must not use the weights that it has just updated
     rounds = sides.rig.figures.rounds(sides.claim) if program.rate and program.loss else 0
-    for steps in range(1, rounds + 1):
-        sides.setting = sides.setting._replace(steps=steps)
+    for stepping, steps in product(sides.rig.figures.steppers, range(1, rounds + 1)):
+        sides.setting = sides.setting._replace(steps=steps, stepping=stepping)
         if (outcome := _compare(sides, left, rounding.carried(sides, left))).holds:
             return replace(outcome, remark="holds after the update")
     marked = sides.claim.after_update and sides.rig.figures.updates_all

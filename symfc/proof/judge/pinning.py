@@ -153,7 +153,7 @@ def _tilt(world: World, top: Key, bottom: Key, derivative: Given) -> None:
 def _stepped(world: World) -> World:
     """The world after one step of gradient descent, at the given rate."""
     program, evaluator, after = world.program, Evaluator(world, None), world.copy()
-    for key in program.parameters if program.rate else ():
+    for key in (world.setting.stepping or program.parameters) if program.rate else ():
         if program.loss in program.roles.below([key]):
             after.values[key] = evaluator.tensor(running.descended(program, ref_to(key)))
     running.compute(after, program.roles.order)

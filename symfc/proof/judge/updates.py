@@ -9,7 +9,7 @@ from symfc.proof.bind.claims import meanings
 from symfc.proof.bind.claims.linking import FREE, Linker
 from symfc.proof.bind.signs import updating
 from symfc.proof.bind.statements import Kind
-from symfc.proof.bind.terms import Call, Key, Marked, Ref, Transpose, free_letters
+from symfc.proof.bind.terms import Call, Key, Marked, Ref, Sum, Transpose, free_letters
 from symfc.proof.bind.worked import numerals
 from symfc.proof.judge import figures
 from symfc.proof.judge.bench import Bench
@@ -59,9 +59,16 @@ def _losses(sides: Sides, linker: Linker) -> list[Node]:
     """The loss, and any that it adds a penalty to, if an update is in that one's gradient."""
     program = sides.program
     tops = dict.fromkeys(each.top for each in sides.right.find(Derivative))
-    parts = set(program.roles.needs.get(program.loss, ())) if program.loss else set()
-    scores = (t for t in tops if isinstance(t, Ref) and t.key in parts and not t.letters)
-    return [linker.cost(), *(top for top in scores if not program.roles.feeds_output(top.key))]
+    terms = tree.terms_of(program.rules[program.loss].body) if program.loss in program.rules else ()
+    parts = {part.key for part in map(_averaged, terms) if isinstance(part, Ref)}
+    scores = (top for top in tops if isinstance(top, Ref) and not top.letters)
+    return [linker.cost(), *(top for top in scores if top.key in parts)]
+
+
+def _averaged(term: Node) -> Node:
+    """The L of (1/n) Σ L, or the term itself."""
+    last = tree.factors_of(term)[-1]
+    return last.body if isinstance(last, Sum) else term
 
 
 def _is_in_figures(sides: Sides) -> bool:
@@ -232,6 +239,8 @@ def _worked(sides: Sides) -> Outcome:
     outcome = figures.judge(
         sides, Outcome(Undecided("not all its values are given", code="undefined"))
     )
+    if outcome.refuted and sides.rig.figures.is_with_momentum(sides.claim):
+        raise Undecided("the figures of a later step with a momentum are not checked")
     if outcome.refuted and sides.claim.kind == Kind.STEP:
         sides.left = tree.Negative(expected)
         if sides.chosen[readings.UPHILL_DELTA]:

@@ -28,6 +28,7 @@ _DECIMAL_COMMA = re.compile(r"(?<![\d,{(\[])0,\d++(?!,\d|,\s*[.\\])")
 _DECIMAL_POINT = re.compile(r"\d\.\d")
 _DECIMAL_FACTOR = re.compile(r"\d+\.\d|\(-\d+\.\d+\)")
 _LAYER_ABOVE = re.compile(r"\^\{?[(\[][\w+-]+[)\]]\}?$")
+_IN_EXPONENTIAL = re.compile(r"e\^[^_^]*$")
 _EQUATION_NUMBER = re.compile(r"\(?\d+(?:\.\d+)?\)?")
 _LABEL = re.compile(r"(?!d)[A-Za-z]{2,}\d*|\(\w+\)|\d+")
 _GAPS = ("", ",", ".", ";", "&", r"\\", r"\quad", "⇒")
@@ -47,7 +48,7 @@ def punctuated(tokens: list[Token], decimal_commas: bool) -> list[Token]:
         if at < done:
             continue
         ahead = tokens[at + 1 : at + _LOOK_AHEAD]
-        if token.text == "," and decimal_commas and not scripted and _is_decimal(kept, ahead):
+        if token.text == "," and decimal_commas and _is_decimal(kept, ahead, scripted):
             whole, done = kept.pop(), at + 2
             token = whole._replace(text=f"{whole.text}.{ahead[0].text}", end=ahead[0].end)
         elif scripted and token.text == ".":  # between indices
@@ -131,13 +132,16 @@ def _ends_factor(token: Token) -> bool:
     return token.kind in (LETTERS, NAME, NUMBER) or nesting(token) < 0
 
 
-def _is_decimal(before: list[Token], ahead: list[Token]) -> bool:
+def _is_decimal(before: list[Token], ahead: list[Token], scripted: bool) -> bool:
     """Whether a comma touches digits on both sides, and is none of a list's: 1,2,3 or max(0,1)."""
     if not before or not ahead or not (before[-1].text + ahead[0].text).isdigit():
         return False
+    if scripted and not _IN_EXPONENTIAL.search(spelt(before[-_LOOK_AHEAD:])):
+        return False
     touches = before[-1].end + 1 == ahead[0].start
     listed = re.match(r",(?:\d|\\dots)", spelt(ahead[1:3]))
-    return touches and not listed and not spelt(before[-3:-1]).endswith(("_", "^", "max("))
+    opening = "".join(token.text for token in before[-3:-1])
+    return touches and not listed and not opening.endswith(("_", "^", "max("))
 
 
 def _multiplies(kept: list[Token], stop: Token, ahead: list[Token]) -> bool:

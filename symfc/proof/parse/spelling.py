@@ -179,7 +179,8 @@ FUNCTIONS = _all_mean(
     for name in "exp sqrt sin cos cosh sinh sech abs elu gelu softplus softmax diag "  # noqa: SIM905
     "vec prod outer divide erf transpose rowsum colsum".split()
 }
-ABROAD = _all_mean(tanh="th tgh", sinh="sh senh", cosh="ch")  # as commands or operators alone
+# As commands or operators alone:
+ABROAD = _all_mean(tanh="th tgh", sinh="sh senh", cosh="ch", arctan="arctg")
 NOT_ENTRYWISE = frozenset(  # those that take several arguments, or that stand for a formula
     "min sum mean dot outer multiply divide prod transpose rowsum colsum onehot "  # noqa: SIM905
     "logsumexp".split()  # noqa: SIM905

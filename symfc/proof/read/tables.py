@@ -11,13 +11,14 @@ Cell = re.Match[str]
 
 _REACH = 2_000  # characters of a row, and of the table above it, that are looked at
 _NAME = re.compile(r"(?:\\?[a-z]+|[A-Z](?=_\{?\d))(?:[_^](?:\w|\{[\w(),\[\] ]+\}))*")
-_EQUATED = re.compile(rf"(?:\A|[,;]|quad|\\\\)\s*+({_NAME.pattern})\s*+&?=")
+_EQUATED = re.compile(rf"(?:\A|(?<!\\)[,;]|quad|\\\\)\s*+({_NAME.pattern})\s*+&?=")
 _WORKED = re.compile(r"(?:=|\\approx)\s*-?\d+[.,]\d")
 _BACKWARD = re.compile(r"\\(?:partial|nabla|[dD]elta|pdv)|(?<![\w\\])d\}?\s*[A-Zwb]")
 _OF_RESULTS = re.compile(r"gradi|deriv|[∂∇Δ]", re.I)
 
 _CELL = re.compile(r"[^|&]+")
-_FIGURE = re.compile(r"[\s$*]*+([-−]?\d+(?:\.\d+)?)[\s$*]*+(?:\\\\.*)?")
+_FIGURE = re.compile(r"[\s$*]*+([-−]?(?:0,\d+|\d+(?:\.\d+|,\d\d?)?))[\s$*]*+(?:\\\\.*)?")
+_IN_TEX = {"−": "-", ",": "{,}"}
 _ALONE = re.compile(r"(?:\\hline|[\s$*]|\\[()])*+(?:\\\\.*)?")
 _LETTER = re.compile(r"(?:\$|\\\()\s*\\?[A-Za-z]")
 _RULE = re.compile(r"[\s|:]*-[\s|:-]*|\s*\\(?:hline|midrule|cline\{[\d-]+\})\s*")
@@ -75,10 +76,12 @@ def _cells(sheet: Sheet, line: int) -> list[Cell]:
 
 def _equated(name: Formula, figure: Cell) -> Formula:
     """The sign that nobody wrote is placed at the figure."""
-    places = [figure.start(1), *range(*figure.span(1))]
+    spelt = [_IN_TEX.get(char, char) for char in figure[1]]
+    places = [figure.start(1)]
+    places += (place for place, tex in enumerate(spelt, figure.start(1)) for _ in tex)
     return replace(
         name,
-        tex=f"{name.tex}={figure[1].replace('−', '-')}",
+        tex=f"{name.tex}={''.join(spelt)}",
         starts=[*name.starts, *places],
         ends=[*name.ends, *(place + 1 for place in places)],
     )

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.proof.checker.judging import assert_told_apart
+from tests.proof.checker.judging import assert_told_apart, filled
 
 UNIT = r"""$z = w x + b$, $a = \sigma(z)$, $\sigma(z) = 1/(1+e^{-z})$, $L = \frac12 (a - y)^2$
 
@@ -63,6 +63,55 @@ $$= (a - y) (1 - a^2) GAP$$""",
         "x",
         "w",
     ),
+    "matrices of values for weights that the formulas have by entries": (
+        r"""$W = \begin{pmatrix} 0.3 & 0.1 \\ 0.2 & -0.5 \end{pmatrix}$, $x_1 = 1$, $x_2 = 2$
+
+        $u_j = \sum_{i=1}^2 w_{ji} x_i$, and so $u_2 = GAP$""",
+        "-0.8",
+        "-0.9",
+    ),
+    "decimal commas in a table and in an exponent": (
+        r"""| $w_1$ | 0,4 |
+| $w_2$ | -1,25 |
+
+$x_1 = 0,5$, $x_2 = 0,2$, $s = w_1 x_1 + w_2 x_2$, $o = \frac{1}{1 + e^{-s}}$
+
+$o = \frac{1}{1 + e^{GAP}} = 0,4875$""",
+        "0,05",
+        "0,5",
+    ),
+    "two digits under one label and one under the other": (
+        r"""$h_j = \sum_{i=1}^2 w^h_{ji} x_i$, $y = \sum_{j=1}^2 w^o_j h_j$
+
+        $x_1 = 1$, $x_2 = 2$, $w^h_{11} = 0.2$, $w^h_{12} = 0.4$, $w^o_1 = 0.5$, so $h_1 = GAP$""",
+        "1.0",
+        "0.8",
+    ),
+    "a second pass in which only the weight is new": (
+        UNIT
+        + r"""$\eta = 1$, $w^{new} = w - \eta D(L; w) = 0.6417$
+
+        $z^{new} = w^{new} x + b = 0.4567$ and $D(L; z) = GAP$""",
+        "(a - y) a (1 - a)",
+        "(a - y) a",
+    ),
+    "an input called I, with a pattern's letter": (
+        r"""$U_{pj} = \sum_i W_{ji} I_{pi}$, $O_{pj} = f(U_{pj})$,
+        $E_p = \frac12 \sum_j (T_{pj} - O_{pj})^2$
+
+        $D(E_p; W_{ji}) = GAP f'(U_{pj}) I_{pi}$""",
+        "(O_{pj} - T_{pj})",
+        "(T_{pj} - O_{pj})",
+    ),
+    "a hidden error that is told by its label": (
+        r"""$net_j = \sum_i v_{ij} x_i$, $y_j = f(net_j)$, $net_k = \sum_j w_{jk} y_j$,
+        $o_k = f(net_k)$, $E = \frac12 \sum_k (d_k - o_k)^2$,
+        $\delta^o_k = -D(E; net_k)$, $\delta^y_j = -D(E; net_j)$
+
+        $D(E; v_{ij}) = GAP \delta^y_j x_i$""",
+        "-",
+        "",
+    ),
     "a loss after min": (
         r"$y = w_1 x_1 + w_2 x_2$, $\min_w E(w) = \frac12 (y - t)^2$, $D(E; w_2) = (y - t) GAP$",
         "x_2",
@@ -114,3 +163,15 @@ $$= (a - y) (1 - a^2) GAP$$""",
 @pytest.mark.parametrize(("page", "right", "wrong"), PAGES.values(), ids=PAGES)
 def test_a_right_step_passes_and_its_wrong_twin_is_caught(page, right, wrong):
     assert_told_apart(page, right, wrong)
+
+
+def test_a_function_that_is_not_known_is_no_factor():
+    report = filled(r"$f(x) = \operatorname{arccot} x$, $f'(x) = -1 / (1 + x^2)$", "")
+    assert [step.verdict for step in report.steps] == ["unchecked"] * 2
+
+
+def test_a_second_step_with_a_momentum_is_no_mistake():
+    first = r"$\eta = 1$, $\Delta w = -0.6177 \cdot 0.2361 \cdot 0.4 = -0.0583$, and later "
+    second = r"$\Delta w = -0.6122 \cdot 0.2374 \cdot 0.4 - 0.9 \cdot 0.0583 = -0.1106$"
+    verdicts = [step.verdict for step in filled(UNIT + first + second, "").steps]
+    assert verdicts[-4:] == ["correct", "correct", "unchecked", "unchecked"]

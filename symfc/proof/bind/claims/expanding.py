@@ -129,7 +129,9 @@ def expanded(ref: Ref, binding: Binding, values: Values, linker: "Linker") -> No
     linker.depth, linker.position = linker.depth + 1, binding.statement.number
     try:
         body = rewrite(binding.body, renamed)
-        unbound = dict.fromkeys(free_tags(body), linker.program.depth.last)
+        levels, last = linker.program.levels, linker.program.depth.last
+        home = {} if levels.generic else {LEVEL + c: level for c, level in levels.home.items()}
+        unbound = {symbol: home.get(symbol, last) for symbol in free_tags(body)}
         body = linker.ground(body, {**unbound, **values})
     finally:
         linker.depth, (linker.values, linker.position) = linker.depth - 1, outer

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
 from symfc.network import Outline
+from symfc.proof.bind import customs
 from symfc.proof.bind.forward import completion, penalties, tidying
 from symfc.proof.bind.forward.depth import Depth, depth_of
 from symfc.proof.bind.forward.forms import form_of
@@ -80,7 +81,7 @@ def complete(
         if mend(program, survey, outline):
             program.roles = Roles(program.rules, survey.tops, program.roles.bottoms, survey.arrays)
     program.givens = [
-        Rule(left, given.body, given)
+        Rule(_as_in_forward_pass(left, program), given.body, given)
         for given in survey.scope.givens
         if isinstance(left := instance(given.left, depth.values, bool, depth), Ref)
     ]
@@ -90,6 +91,13 @@ def complete(
     program.diagonals = survey.multiplies_jacobians
     program.entrywise_sign = bool(survey.entrywise)
     program.matrix_signs = matrix_signs(survey.members)
+
+
+def _as_in_forward_pass(name: Ref, program: Program) -> Ref:
+    """The values of a matrix W are those of the entries wᵢⱼ, and the other way round."""
+    leaves, twin = program.roles.leaves, name.having(name=customs.twin(name.name))
+    learnt = twin.key in program.roles.weights or twin.base in customs.BIASES
+    return twin if learnt and twin.key in leaves and name.key not in leaves else name
 
 
 def _sums_units(formula: Node) -> bool:

@@ -10,7 +10,7 @@ from symfc.proof.bind.statements import Claim, Given, Kind
 from symfc.proof.bind.terms import Key, Marked, Ref, ref_to
 from symfc.proof.bind.worked import numerals
 from symfc.proof.bind.worked.siblings import names_scalars
-from symfc.proof.parse.tree import Derivative, Node, Number
+from symfc.proof.parse.tree import Derivative, Node, Number, terms_of
 
 MAX_ROUNDS = 5  # of gradient descent, that a worked example is followed for
 
@@ -27,6 +27,8 @@ class Figures:
         self.first_update = min(updates, default=math.inf)
         renewed = {ref.key for c in claims if self._updates(c) for ref in c.left.find(Ref)}
         self.updates_all = renewed.issuperset(program.parameters)
+        some = frozenset(renewed.intersection(program.parameters))
+        self.steppers = [None, some] if some and not self.updates_all else [None]  # None is all
         self._renewals = {
             (c.left, c.right): c for c in self.stated[::-1] if self._updates(c)
         }.values()
@@ -60,7 +62,8 @@ class Figures:
     def leaves_out_zero(self, name: Node, formula: Node) -> bool:
         """Whether a formula for a quantity is its definition without a term that is given as 0."""
         program = self._program
-        needs = program.roles.needs.get(name.key, ()) if isinstance(name, Ref) else ()
+        needs = program.roles.needs.get(name.key, []) if isinstance(name, Ref) else []
+        needs = program.roles.needs.get(needs[0], needs) if len(needs) == 1 else needs  # f(z)
         zeros = {g.left.key for g in program.givens if set(numerals.cells(g.body)) == {Number("0")}}
         return not zeros.isdisjoint({*needs} - {ref.key for ref in formula.find(Ref)})
 
@@ -77,6 +80,13 @@ class Figures:
         )
         anew = any(self._key(each.left) in rules for each in since)
         return not (claim.after_update or anew or updated >= served)
+
+    def is_with_momentum(self, claim: Claim) -> bool:
+        """Whether a parameter's step is worked for the second time, and now has a further term."""
+        earlier = (c for c in self._claims if c.statement.number < claim.statement.number)
+        again = any((c.left, c.kind) == (claim.left, claim.kind) for c in earlier)
+        plain = 1 if claim.kind == Kind.STEP else 2
+        return again and any(len(terms_of(member)) > plain for member in claim.statement.members)
 
     def rounds(self, claim: Claim) -> int:
         """How many steps of descent may lie before a claim: a parameter's new values count them."""

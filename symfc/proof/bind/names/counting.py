@@ -6,6 +6,7 @@ from itertools import product
 from symfc.proof.bind import customs
 from symfc.proof.bind.names.concordance import Concordance, remembered
 from symfc.proof.bind.names.usage import LETTER, NUMBER, Use
+from symfc.proof.parse import tree
 
 _DATA = customs.TARGETS | customs.INPUTS
 
@@ -39,6 +40,31 @@ class Counting(Concordance):
         """Whether x₂ or x⁽²⁾ is an example: the formulas have their letter in that place."""
         lettered = any(self._example_at(use, position) for use in self.uses[base])
         return lettered and position in self._places_of_examples
+
+    def is_batch_size(self, base: str) -> bool:
+        """Whether an unusual letter divides only gradients, or a sum over the examples.
+
+        A B that divides anything is one too, and no bias.
+        """
+        uses, usual = self.uses[base], customs.BATCH_SIZES | customs.CONSTANTS | customs.RATES
+        plain = not any(use.defined or use.bracket for use in uses)
+        averages = all(use.equation in self._over_examples for use in uses if use.forward)
+        unusual = base not in usual | self.letters.times and plain and averages
+        return (base == "B" or unusual) and self._divides(base)
+
+    @cached_property
+    def _over_examples(self) -> set[int]:
+        """The equations that sum over the examples."""
+        return {use.equation for use in self.every if use.summed & self.letters.examples}
+
+    def _divides(self, base: str) -> bool:
+        """Whether a name has no scripts, and something is divided by it."""
+        nodes = [node for members in self.members for each in members for node in each.walk()]
+        divisors = [node.bottom for node in nodes if isinstance(node, tree.Fraction)]
+        products = (node for node in nodes if isinstance(node, tree.Product))
+        divisors += [each.factors[-1] for each in products if each.signs[-1] == "/"]
+        named = any(tree.Symbol(base) in tree.factors_of(each) for each in divisors)
+        return named and not any(use.items or use.differentiated for use in self.uses[base])
 
     def counts_steps(self, base: str, letter: str) -> bool:
         """Whether the k of wₖ is that of wₖ₊₁ = wₖ − …, whatever it is on other names."""

@@ -54,11 +54,12 @@ class Numbering(Layers):
     @remembered
     def has_digit_pairs(self, base: str) -> bool:
         """Whether w₁₂ has two subscripts, and is not the twelfth w."""
-        lengths: dict[tuple[str, ...], set[int]] = defaultdict(set)  # by the layer above
+        lengths: dict[tuple[str, ...], set[int]] = defaultdict(set)  # by the layer or label above
         for use in self.uses[base]:
             alone = len("".join(use.texts("_", *WRITTEN))) == 1
             numbers = [text for text in use.texts("_", NUMBER) if alone or len(text) > 1]
-            lengths[tuple(use.texts("^", NUMBER)) * is_layered(use)] |= set(map(len, numbers))
+            labels = set(use.texts("^", LETTER)) & {"h", "o"}
+            lengths[*use.texts("^", NUMBER) * is_layered(use), *labels] |= set(map(len, numbers))
         return any(each and 1 not in each for each in lengths.values())
 
     @remembered

@@ -71,7 +71,7 @@ class Vocabulary(Applying, Counting, Numbering, Renewing):
     @remembered
     def spelling_of(self, base: str) -> str:
         """An ω that only the gradients have is the forward pass's w, and the other way round."""
-        if self._is_batch_size(base):
+        if self.is_batch_size(base):
             return "batchsize"
         other = _LOOKALIKES.get(base)
         own, others = (
@@ -79,33 +79,6 @@ class Vocabulary(Applying, Counting, Numbering, Renewing):
         )
         varied = any(use.differentiated for use in self.uses[other or ""])
         return other if other and own == {False} and True in others and not varied else base
-
-    def _is_batch_size(self, base: str) -> bool:
-        """Whether an unusual letter divides only gradients, or a sum over the examples.
-
-        A B that divides anything is one too, and no bias.
-        """
-        uses = self.uses[base]
-        if base != "B" and base in customs.BATCH_SIZES | customs.CONSTANTS | customs.RATES:
-            return False
-        if base != "B" and any(use.defined or use.bracket for use in uses):
-            return False
-        averages = all(use.equation in self._over_examples for use in uses if use.forward)
-        return (base == "B" or averages) and self._divides(base)
-
-    @cached_property
-    def _over_examples(self) -> set[int]:
-        """The equations that sum over the examples."""
-        return {use.equation for use in self.every if use.summed & self.letters.examples}
-
-    def _divides(self, base: str) -> bool:
-        """Whether a name has no scripts, and something is divided by it."""
-        nodes = [node for members in self.members for each in members for node in each.walk()]
-        divisors = [node.bottom for node in nodes if isinstance(node, tree.Fraction)]
-        products = (node for node in nodes if isinstance(node, tree.Product))
-        divisors += [each.factors[-1] for each in products if each.signs[-1] == "/"]
-        named = any(tree.Symbol(base) in tree.factors_of(each) for each in divisors)
-        return named and not any(use.items or use.differentiated for use in self.uses[base])
 
     @remembered
     def has_index_above(self, base: str) -> bool:
@@ -264,4 +237,5 @@ class Vocabulary(Applying, Counting, Numbering, Renewing):
             for last in (u.subscripts[1] for u in errors)
             if self.letters.counts_examples((base, 2, 1), last)
         }
-        return base in (r"\delta", "I") and own.isdisjoint(letters)
+        entering = any(use.forward and use.summed for use in self.uses[base] if base == "I")
+        return base in (r"\delta", "I") and own.isdisjoint(letters) and not entering

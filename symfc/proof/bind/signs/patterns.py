@@ -44,6 +44,8 @@ def function_at(statement: Statement, at: int, context: Context) -> Function | N
         formula = rewrite(formula, _whole)  # ReLU(M)ᵢⱼ = max(0, Mᵢⱼ)
     if formula.has(Sum) and formula.has(Call) and len(head.arguments) == 1:
         formula = _as_softmax(formula)
+    elif unknown := _unknown_function(formula, context):
+        formula = tree.Unreadable(f"{unknown.name} is not known as a function", span=unknown.span)
     elif not _is_self_contained(formula, context):
         return None
     return Function(statement, at, head.name, head.tags, formula)
@@ -79,6 +81,14 @@ def _is_self_contained(formula: Node, context: Context) -> bool:
     refs = formula.find(Ref)
     loose = any(ref.name[0] != "#" and ref.family in context.computed for ref in refs)
     return not loose and (any(ref.name[0] == "#" for ref in refs) or formula.has(tree.Unreadable))
+
+
+def _unknown_function(formula: Node, context: Context) -> Ref | None:
+    """The word of f(x) = arccot x, which has no value and so is no factor."""
+    match formula:
+        case tree.Product((Ref(name) as word, Ref("#0")), ("",)) if name.isalpha() and name[2:]:
+            return None if word in context.valued else word
+    return None
 
 
 def _abstracted(node: Node, arguments: tuple[Node, ...]) -> Node:

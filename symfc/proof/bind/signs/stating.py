@@ -113,7 +113,8 @@ class Context:
         derivatives = (d for s in statements for m in s.members for d in m.find(tree.Derivative))
         self.varied = families(*(each.bottom for each in derivatives))
         self.used = {ref for _, body in forward for ref in body.find(Ref)}  # or given a value
-        self.used |= {left for left, body in named if numerals.is_figure(body)}
+        self.valued = {left for left, body in named if numerals.is_figure(body)}
+        self.used |= self.valued
         self.seen: set[Family] = set()  # in the statements so far
         self.derived = False  # and whether one of them held a gradient or an update
 

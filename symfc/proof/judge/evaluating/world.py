@@ -29,6 +29,7 @@ class Setting(NamedTuple):
     any_class: bool = False  # a one-hot target has its 1 at another entry in each trial
     given: bool = False  # the document's own numbers stand in for random ones
     steps: int = 0  # downhill, that the parameters have taken from those
+    stepping: frozenset[Key] | None = None  # the parameters that take them, unless all do
     blurred: object = None  # the pinned quantity that is off by its last digit
     positive: bool = False  # for formulas that take the logarithm or the root of an input
     stretch: float = 1  # of the inputs and biases, and of weights if below 1, to meet a threshold
