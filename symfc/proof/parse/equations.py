@@ -20,7 +20,7 @@ from symfc.proof.parse.joining import Joiner
 from symfc.proof.parse.layout import pieces
 from symfc.proof.parse.lexer import Lexed, lex
 from symfc.proof.parse.provisos import with_provisos_apart
-from symfc.proof.parse.punctuation import has_decimal_commas, punctuated
+from symfc.proof.parse.punctuation import Typing, punctuated
 from symfc.proof.parse.raising import layered_names, raised
 from symfc.proof.parse.spelling import DOTS
 from symfc.proof.parse.spelling import EQUALS as EQUALS
@@ -85,7 +85,7 @@ class Page:
         self.words = words_of(lexed)
         self._layered = layered_names(lexed)
         self._operators = operators_of(lexed)
-        self._decimal_commas = has_decimal_commas(self.text)
+        self._typing = Typing.of(self.text)
         self.equations: list[Equation] = []
         joiner = Joiner()
         for at, (formula, tokens) in enumerate(zip(formulas, lexed, strict=True)):
@@ -141,7 +141,7 @@ class Page:
         tokens = raised(tokens, self._layered) if self._layered else tokens
         tokens = with_nablas(tokens, self._operators)
         tokens = with_provisos_apart(settle_names(tokens, self.words))
-        return punctuated(tokens, self._decimal_commas)
+        return punctuated(tokens, self._typing)
 
     def _add(self, tokens: list[Token], same_row: bool) -> None:
         """Keep an equation, unless it only speaks of sizes."""

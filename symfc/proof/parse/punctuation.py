@@ -2,6 +2,7 @@
 
 import re
 from itertools import pairwise, takewhile
+from typing import NamedTuple
 
 from symfc.proof.parse.cursor import (
     nesting,
@@ -25,6 +26,8 @@ from symfc.proof.parse.tokens import (
 from symfc.proof.parse.words import in_scripts, is_prose, is_spoken
 
 _DECIMAL_COMMA = re.compile(r"(?<![\d,{(\[])0,\d++(?!,\d|,\s*[.\\])")
+_TIMES = re.compile(r"\.\d+\)? x \(?-?\d")
+_VALUE_OF_X = re.compile(r"\bx *=")
 _DECIMAL_POINT = re.compile(r"\d\.\d")
 _DECIMAL_FACTOR = re.compile(r"\d+\.\d|\(-\d+\.\d+\)")
 _LAYER_ABOVE = re.compile(r"\^\{?[(\[][\w+-]+[)\]]\}?$")
@@ -35,12 +38,19 @@ _GAPS = ("", ",", ".", ";", "&", r"\\", r"\quad", "⇒")
 _LOOK_AHEAD = 12
 
 
-def has_decimal_commas(text: str) -> bool:
-    """Whether a page writes 0,5 for 0.5."""
-    return bool(_DECIMAL_COMMA.search(text)) and not _DECIMAL_POINT.search(text)
+class Typing(NamedTuple):
+    """How a page types its arithmetic."""
+
+    decimal_commas: bool  # 0,5 for 0.5
+    x_for_times: bool  # between figures, and x is no name with a value
+
+    @classmethod
+    def of(cls, text: str) -> "Typing":
+        commas = _DECIMAL_COMMA.search(text) and not _DECIMAL_POINT.search(text)
+        return cls(bool(commas), bool(_TIMES.search(text) and not _VALUE_OF_X.search(text)))
 
 
-def punctuated(tokens: list[Token], decimal_commas: bool) -> list[Token]:
+def punctuated(tokens: list[Token], typing: Typing) -> list[Token]:
     """With decimal commas and product stops read, and with labels and quantifiers as gaps."""
     kept: list[Token] = []
     done, holed = 0, False
@@ -48,7 +58,7 @@ def punctuated(tokens: list[Token], decimal_commas: bool) -> list[Token]:
         if at < done:
             continue
         ahead = tokens[at + 1 : at + _LOOK_AHEAD]
-        if token.text == "," and decimal_commas and _is_decimal(kept, ahead, scripted):
+        if token.text == "," and typing.decimal_commas and _is_decimal(kept, ahead, scripted):
             whole, done = kept.pop(), at + 2
             token = whole._replace(text=f"{whole.text}.{ahead[0].text}", end=ahead[0].end)
         elif scripted and token.text == ".":  # between indices
@@ -63,7 +73,7 @@ def punctuated(tokens: list[Token], decimal_commas: bool) -> list[Token]:
             token = token._replace(text="·")
         elif token.text == "T" and not scripted and _follows_layer(kept, token, ahead):
             kept.append(mark_at("^", token.start))
-        elif token.text == "x" and not scripted and _is_times(kept, token, ahead):
+        elif token.text == "x" and not scripted and _is_times(kept, token, ahead, typing):
             token = token._replace(kind=MARK, text="×")
         elif token.text == DOTS and kept and not scripted and _is_leader(kept[-1], tokens, at):
             token = token._replace(text=";")
@@ -164,12 +174,15 @@ def _follows_layer(before: list[Token], letter: Token, ahead: list[Token]) -> bo
     return bool(layer) and spelt(ahead[:1]) not in ("_", "^", "(")
 
 
-def _is_times(before: list[Token], letter: Token, ahead: list[Token]) -> bool:
+def _is_times(before: list[Token], letter: Token, ahead: list[Token], typing: Typing) -> bool:
     """Whether an x stands for ×: `3 x 4`, `w x 0.5`, but not the x1 of `2 x1`."""
     if not before or not ahead:
         return False
-    between = before[-1].kind == ahead[0].kind == NUMBER and letter.end < ahead[0].start
-    return between or _ends_factor(before[-1]) and bool(_DECIMAL_FACTOR.match(spelt(ahead[:4])))
+    between = before[-1].kind == ahead[0].kind == NUMBER
+    signed = ahead[0].text == "-" and ahead[1:] and ahead[0].end == ahead[1].start
+    usual = typing.x_for_times and (_begins_factor(ahead[0]) or bool(signed))
+    spaced = (between or usual) and letter.end < ahead[0].start
+    return _ends_factor(before[-1]) and (spaced or bool(_DECIMAL_FACTOR.match(spelt(ahead[:4]))))
 
 
 def _begins_factor(token: Token) -> bool:

@@ -12,7 +12,7 @@ Cell = re.Match[str]
 _REACH = 2_000  # characters of a row, and of the table above it, that are looked at
 _NAME = re.compile(r"(?:\\?[a-z]+|[A-Z](?=_\{?\d))(?:[_^](?:\w|\{[\w(),\[\] ]+\}))*")
 _EQUATED = re.compile(rf"(?:\A|(?<!\\)[,;]|quad|\\\\)\s*+({_NAME.pattern})\s*+&?=")
-_WORKED = re.compile(r"(?:=|\\approx)\s*-?\d+[.,]\d")
+_WORKED = re.compile(r"(?:=|\\approx)\s*-?\d+(?:[.,]|\{,\})\d")
 _BACKWARD = re.compile(r"\\(?:partial|nabla|[dD]elta|pdv)|(?<![\w\\])d\}?\s*[A-Zwb]")
 _OF_RESULTS = re.compile(r"gradi|deriv|[∂∇Δ]", re.I)
 

@@ -13,6 +13,7 @@ from symfc.proof.bind.readings import Answer, Question
 from symfc.proof.bind.signs.updating import total_named
 from symfc.proof.bind.statements import Claim, Kind
 from symfc.proof.bind.terms import (
+    Call,
     Key,
     Marked,
     Power,
@@ -130,8 +131,23 @@ def _candidates(kind: str, program: Program) -> list[Unit]:
         stages = {key: unit.stage for unit in roles.units[::-1] for key in roles.needs[unit.sum]}
         found = [Unit(stages.get(key, 0), key, key) for key in program.parameters]
     else:
-        found = [replace(u, output=u.sum) if kind == SUM else u for u in roles.units]
+        units = (*_in_figures(program), *roles.units)
+        found = [replace(unit, output=unit.sum) if kind == SUM else unit for unit in units]
     return found or [Unit(1, key, key) for key in sorted(program.data - set(roles.targets))]
+
+
+def _in_figures(program: Program) -> list[Unit]:
+    """The units whose weights are only figures, and which show by their activations alone."""
+    roles = program.roles
+    single = (key for key in roles.order if program.givens and len(roles.needs[key]) == 1)
+    applied = (key for key in single if _is_activation(program.rules[key].body))
+    sums = {unit.sum for unit in roles.units}
+    return [Unit(0, roles.needs[key][0], key) for key in applied if roles.needs[key][0] not in sums]
+
+
+def _is_activation(formula: Node) -> bool:
+    names = {call.name for call in formula.find(Call)}
+    return bool(names) and names.isdisjoint(customs.NO_ACTIVATIONS - {"exp"})
 
 
 def _at_level(ref: Ref, units: list[Unit], linker: "Linker") -> list[Unit]:

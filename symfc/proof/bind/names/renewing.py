@@ -18,8 +18,11 @@ class Renewing(Concordance):
         for left, old, *step in (uses for uses in self.equations.values() if len(uses) > 2):
             marks = [item for item in left.items if item not in old.items]
             rated = step[0].base in customs.RATES and left.base in customs.PARAMETERS
-            stepped = rated or (
-                not left.forward and left.base in self._learnt | _UPDATED - self.computed
+            worded = left.base in customs.SURE_WEIGHTS and any(item.text[2:] for item in marks)
+            stepped = (
+                rated
+                or worded
+                or (not left.forward and left.base in self._learnt | _UPDATED - self.computed)
             )
             same = left.defined and left.base == old.base and set(old.items) < set(left.items)
             if same and stepped and len(marks) == 1 and marks[0].kind in (RUN, SIGN):

@@ -91,10 +91,12 @@ class _Recovery:
             return self._layer(term)
         assert isinstance(product, Product)
         first, second = product.factors
-        signs = [(first, second)]
-        if isinstance(term, Negative):
-            signs = [(numerals.negated(first), second), (first, numerals.negated(second))]
-        options = [self._weighed(pair, at) for pair in signs for at in (0, 1)]
+        negative = isinstance(term, Negative)
+        pair = numerals.negated(first) if negative else first, second
+        options = [self._weighed(pair, at) for at in (0, 1)]
+        if negative:  # the sign may be the second factor's, if the first has a name too
+            moved = (self._weighed((first, numerals.negated(second)), at) for at in (0, 1))
+            options += [each for each in moved if isinstance(each[0], Ref)]
         factors = max(
             options,
             key=lambda each: sum(1 + (f in self.results) for f in each if isinstance(f, Ref)),

@@ -109,11 +109,12 @@ class _Example:
             return
         small = customs.twin(whole.name) if customs.is_capital(whole.name) else whole.name
         depth = len(whole.tags)
-        alike = (ref for ref in self.mentioned if ref.name in (whole.name, small))
+        alike = [ref for ref in self.mentioned if ref.name in (whole.name, small)]
         ranks = {len(ref.tags) - depth for ref in alike if ref.tags[:depth] == whole.tags} - {0}
+        biased = any(ref.tags[depth + 1 :] == (Tag("", 0),) for ref in alike)  # by a column 0
         flat = 1 in (len(figures.rows), len(figures.rows[0].items)) and 2 not in ranks
         for i, row in enumerate(figures.rows, 1) if ranks or self.unit_by_unit else ():
-            for j, cell in enumerate(row.items, 1):
+            for j, cell in enumerate(row.items, not biased or flat):
                 tags = (*whole.tags, *(Tag("", n) for n in ([max(i, j)] if flat else [i, j])))
                 own = Ref(whole.name, tags)
                 yield (own if own in self.mentioned else Ref(small, tags)), cell
