@@ -70,8 +70,8 @@ def _with_update_turned(tokens: list[Token]) -> list[Token]:
 def _with_listed_range(tokens: list[Token]) -> list[Token]:
     """`l = 1 … L−1`, `l = 1:L`, `l = L → 1` and an overlined `1, L` as `l = 1, …, L`."""
     match tokens:
-        case [letter, sign, Token(text=r"\overline"), _, low, Token(text=",") as comma, high, _]:
-            tokens = [letter, sign, low, comma._replace(text=DOTS), high]
+        case [letter, sign, Token(text=r"\overline"), _, low, Token(text=",") as comma, *high, _]:
+            return [letter, sign, low, comma, comma._replace(text=DOTS), comma, *high]
     if len(tokens) > _LONGEST_RANGE or not _RANGE.fullmatch(spelt(tokens)):
         return tokens
     at = next(at for at, token in enumerate(tokens) if token.text in (DOTS, ":", "→"))

@@ -85,9 +85,11 @@ def _unwrapped(tokens: list[Token]) -> list[Token]:
 
 
 def _is_afterthought(inside: list[Token], after: list[Token]) -> bool:
-    """Whether a bracket ends its row with an equation of its own, too rich to be a condition."""
+    """Whether a bracket ends its row with a range, or an equation too rich to be a condition."""
     texts = {token.text for _, token in outermost(inside)}
-    return {"=", r"\frac"} <= texts and not texts & {",", "|"} and all(map(_starts_row, after))
+    rich = {"=", r"\frac"} <= texts and not texts & {",", "|"}
+    ranging = [token.text for token in inside[1:2]] == ["="] and spelling.DOTS in texts
+    return (rich or ranging) and all(map(_starts_row, after))
 
 
 def _without_reasons(bracket: list[Token]) -> list[Token]:

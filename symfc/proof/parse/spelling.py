@@ -68,6 +68,7 @@ _SPELLINGS = {
     r"\epsilon": r"\varepsilon",
     r"\phi": r"\varphi",
     TRANSPOSE: r"\intercal \dagger \transpose \bot .T",
+    "T": "Т",  # Cyrillic
     PRIME: r"\prime \rq `",
     DOTS: r"\ldots \cdots \hdots \vdots \ddots \dotsc \dotsb \dotsm \dotso",
     "^": "**",

@@ -112,6 +112,36 @@ $o = \frac{1}{1 + e^{GAP}} = 0,4875$""",
         "-",
         "",
     ),
+    "the error of a unit whose weights are only figures": (
+        r"""$s_1 = 0.4 \cdot 0.5 + 0.3 \cdot 0.9 = 0.47$, $h_1 = \tanh(0.47) = 0.4382$,
+        $s_2 = 0.8 \cdot 0.4382 = 0.3506$, $h_2 = \tanh(0.3506) = 0.3369$, $t = 1$,
+        $E = \frac12 (h_2 - t)^2$
+
+        $\delta_2 = -0.5878$ and $\delta_1 = GAP$""",
+        "-0.3800",
+        "-0.4702",
+    ),
+    "a matrix of values with a column 0": (
+        r"""$\Theta = \begin{pmatrix} 0.2 & 0.6 & -0.8 \\ 0.1 & -0.5 & 0.9 \end{pmatrix}$,
+        $x_1 = 1$, $x_2 = 2$
+
+        $z_1 = \Theta_{10} + \Theta_{11} x_1 + \Theta_{12} x_2 = GAP$""",
+        "-0.8",
+        "1.6",
+    ),
+    "a word for new, a rate in figures and a loss that is never differentiated": (
+        r"""$x = 2$, $t = 1$, $w = 0.3$, $o = w x$, $Hata = \frac12 (o - t)^2$
+
+        $w_{yeni} = w - 0.1 (o - t) x = GAP$""",
+        "0.38",
+        "0.22",
+    ),
+    "an x for times between names": (
+        UNIT.replace("$x = 0.4$", "$u = 0.4$").replace("w x", "w u")
+        + "$z = 0.7 x 0.4 + 0.2$, and $D(L; b) = (a - y) x a x (1 GAP a)$",
+        "-",
+        "+",
+    ),
     "a loss after min": (
         r"$y = w_1 x_1 + w_2 x_2$, $\min_w E(w) = \frac12 (y - t)^2$, $D(E; w_2) = (y - t) GAP$",
         "x_2",

@@ -164,6 +164,7 @@ def _without(body: Node, left: Ref) -> Node:
         isinstance(plain, Derivative)
         and isinstance(plain.bottom, Ref)
         and plain.bottom.indices == left.indices
+        and set(free_letters(plain.top)).isdisjoint(left.indices)
     ):
         return _on_bottom(body, indices=()) or body
     return Grid(letters[0], letters[1] if len(letters) > 1 else None, body)

@@ -26,6 +26,8 @@ class Form(NamedTuple):
     vectors: bool  # the quantities are more than single numbers
     batched: bool  # the input is a whole matrix of examples
     wide: bool = False  # there are several outputs, whatever the loss suggests
+    rows: bool = False  # vectors are rows, if the forward pass does not show it
+    flat: bool = False  # the weights wⱼ of a lone unit lie across the vectors, as a matrix's do
 
 
 def form_of(program: Program, survey: Survey, outline: Outline, chosen: Readings) -> Form:
@@ -37,7 +39,14 @@ def form_of(program: Program, survey: Survey, outline: Outline, chosen: Readings
     shown = survey.operates_on_vectors or outline.layers or indexed or batch
     if vectors and not shown and program.roles.targets:
         scalars = chosen[readings.SCALARS]
-    return Form(vectors and not scalars, not scalars and _is_batched(program, survey, chosen))
+    batched = not scalars and _is_batched(program, survey, chosen)
+    vectorised = not whole and survey.vectors  # only the claims have whole matrices
+    rows = survey.has_rows or vectorised and chosen[readings.ROW_VECTORS]
+    weights = (ref for ref in forward_refs(program) if ref.key in program.roles.weights)
+    lone = vectorised and any(len(ref.indices) == 1 for ref in weights)
+    return Form(
+        vectors and not scalars, batched, False, rows, lone and chosen[readings.FLAT_WEIGHTS]
+    )
 
 
 def whole_weights(program: Program) -> list[Key]:

@@ -21,9 +21,15 @@ BATCHES = (7, 11, 13)
 
 
 class Shapes:
-    """`vectors` is false for a network of single numbers; `batched` if the input is a matrix."""
+    """`vectors` is false for a network of single numbers; `batched` if the input is a matrix.
 
-    def __init__(self, roles: Roles, columns: bool, vectors: bool, batched: bool) -> None:
+    With `flat`, the weights of a lone unit lie across the vectors.
+    """
+
+    def __init__(
+        self, roles: Roles, columns: bool, vectors: bool, batched: bool, flat: bool
+    ) -> None:
+        self.flat = flat
         self.roles, self.columns, self.vectors, self.batched = roles, columns, vectors, batched
         self.batch = Dim()
         self.of: dict[Key, Shape] = {}
@@ -160,6 +166,8 @@ class Shapes:
         scripted = rank or ref.example
         if scripted and key in roles.targets and self.batched and roles.output in self.of:
             return self.of[roles.output]
+        if rank and self.flat and key in roles.weights:
+            return self.vector(Dim())[::-1]
         if key in roles.inputs or (like is None and not roles.is_number(key)):
             data = self.batched and (key in roles.inputs or not (rank or key in roles.weights))
             return self.vector(Dim() if self.vectors or rank else ONE, self.batch if data else ONE)

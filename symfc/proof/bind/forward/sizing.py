@@ -29,7 +29,7 @@ _CLASSES: Key = ("K", ())
 
 def give_sizes(program: Program, survey: Survey, outline: Outline, form: Form) -> None:
     roles, whole, vectors = program.roles, whole_weights(program), form.vectors
-    program.columns = not vectors or (roles.weights[whole[0]] if whole else not survey.has_rows)
+    program.columns = not vectors or (roles.weights[whole[0]] if whole else not form.rows)
     program.batched = form.batched
     refs = list(forward_refs(program)) if program.batched else []
     entry = next((ref for ref in refs if ref.key in roles.inputs and ref.indices), None)
@@ -38,7 +38,7 @@ def give_sizes(program: Program, survey: Survey, outline: Outline, form: Form) -
         program.columns = weighed.isdisjoint(entry.indices[-1:])
     if program.batched and program.loss and _sums_units_alone(program):
         _to_one_example(program, program.loss)
-    shapes = Shapes(roles, program.columns, vectors, program.batched)
+    shapes = Shapes(roles, program.columns, vectors, program.batched, form.flat)
     if 1 < program.given_examples <= MAX_WIDTH:
         shapes.batch.tie(Dim(program.given_examples))
     for given in program.givens:

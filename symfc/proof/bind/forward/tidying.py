@@ -176,6 +176,7 @@ def take_aliases(rules: dict[Key, Rule]) -> dict[Key, Key]:
         for key, rule in rules.items()
         if isinstance(rule.body, Ref)
         and len(rule.body.indices) == len(rule.left.indices) < 2
+        and (rule.left.example or not rule.body.example)
         and base(key) not in customs.LOSSES
     }
     for key in aliases:

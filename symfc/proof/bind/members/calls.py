@@ -139,7 +139,9 @@ def _with_arguments(resolver: "Resolver", head: Node, bracket: Group) -> Node:
         return quantity
     if resolver.words.is_habitual(bracket):
         later = tree.terms_of(bracket.items[0])[1:] == (ONE,)
-        return replace(quantity, renewed=later)
+        letter = tree.head_of(bracket.items[0])
+        own = resolver.words.counts_in_sums(letter) and quantity.base not in customs.PARAMETERS
+        return replace(quantity, renewed=later, example=letter if own else quantity.example)
     if resolver.words.arity_matters(quantity.base):
         quantity = replace(quantity, name=f"{quantity.base} ({len(bracket.items)})")
     refs = [ref for item in bracket.items for ref in resolver.attempted(item).find(Ref)]

@@ -158,7 +158,16 @@ class Applying(Concordance):
         defined = {c for use, c in bracketed if use.defined and use.base not in customs.FUNCTIONS}
         of_weights = {c for use, c in bracketed if use.base in {*customs.WEIGHTS, r"\eta"}}
         variables = {c for use, c in bracketed if use.defined and self._is_only_in(use.equation, c)}
-        return (_COUNTERS & defined | {"t", "n"} & of_weights) - variables
+        summed = {c for _, c in bracketed if c and self.counts_in_sums(c)}
+        return (_COUNTERS & defined | {"t", "n"} & of_weights | summed) - variables
+
+    @remembered
+    def counts_in_sums(self, letter: str) -> bool:
+        """Whether a letter is only ever that of Σ_q δ(q) x(q)ᵀ, and so counts examples."""
+        uses = [use for use in self.every if use.bracket and _counter(use.bracket) == letter]
+        errors = any(use.base in customs.ERRORS for use in uses)
+        indexes = any(letter in use.subscripts for use in self.every)
+        return errors and all(letter in use.summed for use in uses) and not indexes
 
     def _is_only_in(self, equation: int, letter: str | None) -> bool:
         """Whether a right side has this letter for its one variable: 1 / (1 + e⁻ᵗ)."""

@@ -26,7 +26,7 @@ class Counting(Concordance):
             free = {c for other in others for c in other.subscripts if c not in other.summed}
             if use.defined and use.forward and use.equation not in self.valued:
                 found |= set(use.subscripts) - free
-        scores = base in customs.LOSSES or self._is_scored_whole(base)
+        scores = base in customs.LOSSES or base in self.letters.scores
         if scores and not any(u.defined and u.subscripts for u in self.uses[base]):
             found = {c for use in self.uses[base] for c in use.subscripts if c.islower()}
         uses = self.uses[base]
@@ -77,22 +77,6 @@ class Counting(Concordance):
         weights = (use for base in customs.WEIGHTS for use in self.uses[base])
         taken = {letter for use in scripted for letter in use.subscripts}
         return frozenset(self.letters.examples - taken.union(*(u.superscripts for u in weights)))
-
-    def _is_scored_whole(self, base: str) -> bool:
-        """Whether a bare name has a formula and derivatives, and only a loss sums its eₙ."""
-        bare = [use for use in self.uses[base] if not use.items]
-        letters = {letter for use in self.uses[base] for letter in use.subscripts}
-        others = (use for use in self.every if use.base != base and use.base not in _DATA)
-        own = all(letters.isdisjoint(use.texts("_", LETTER)) for use in others)
-        summed = (u for u in self.uses[base] if u.forward and u.summed & letters)
-        totals = (self.equations[use.equation] for use in summed)
-        scored = any(
-            uses[0].base in customs.LOSSES and _DATA.isdisjoint(use.base for use in uses)
-            for uses in totals
-        )
-        return (
-            own and scored and any(u.defined for u in bare) and any(u.differentiated for u in bare)
-        )
 
     @cached_property
     def _places_of_examples(self) -> set[str]:

@@ -6,9 +6,10 @@ summed or keeps the company of one that is, and else a label.
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
+from itertools import groupby
 
 from symfc.proof.bind import customs
-from symfc.proof.bind.names.passing import passing_letters
+from symfc.proof.bind.names.passing import is_total, passing_letters
 from symfc.proof.bind.names.usage import LETTER, NUMBER, RUN, SIGN, Item, Use
 from symfc.proof.parse.spelling import TRANSPOSE
 
@@ -18,6 +19,7 @@ Slot = tuple[str, int, int]  # a base, its number of subscripts, and one of them
 class Letters:
     def __init__(self, uses: list[Use]) -> None:
         self._uses = uses
+        self._equations = [list(each) for _, each in groupby(uses, lambda use: use.equation)]
         self._below: dict[str, set[str]] = defaultdict(set)  # the subscripts of each base
         for use in uses:
             self._below[use.base].update(use.subscripts)
@@ -28,6 +30,7 @@ class Letters:
         self.indices: set[str] = self._indices()
         self.classes = self._classes()
         self.examples = self._upper_examples()
+        self.scores = self._scores()
         self._passing, self._example_slots = self._lower_examples()
 
     def is_layer(self, item: Item) -> bool:
@@ -145,7 +148,7 @@ class Letters:
 
     def _repeated(self) -> set[str]:
         """Where nothing is summed or transposed, the letters that a weight shares with others."""
-        if any(TRANSPOSE in use.texts("^", SIGN) for use in self._uses):
+        if any(map(_is_turned, self._uses)):
             return set()
         singles = {(u.equation, *u.subscripts) for u in self._uses if len(u.subscripts) == 1}
         plain = (u for u in self._uses if u.forward and not u.texts("_", NUMBER))
@@ -223,27 +226,42 @@ class Letters:
         found |= {i.text for u, i in above if u.base in data and i.text in of_loss}  # E_k of y^k
         return found - self.times
 
+    def _scores(self) -> set[str]:
+        """The losses of one example, in any letter: a bare e has derivatives, and a Σ adds eₙ."""
+        bare = [use for use in self._uses if not use.items]
+        whole = {u.base for u in bare if u.defined} & {u.base for u in bare if u.differentiated}
+        totals = (uses for uses in self._equations if is_total(uses))
+        return {use.base for uses in totals for use in uses if use.summed and use.items} & whole
+
+    def _added_up(self) -> set[str]:
+        """The q of Σ_q δ_q a_qᵀ and of Σ_q δ_jq a_iq, which no weight and no definition has."""
+        steps = (uses for uses in self._equations if uses[0].base not in customs.PARAMETERS)
+        units = [u for uses in steps for u in uses if u.forward and u.base not in self.scores]
+        units += (use for use in self._uses if use.differentiated or use.base in _LEARNT)
+        taken = {letter for use in units for letter in use.subscripts}
+        whole = (u for u in self._uses if u.bold or len(u.subscripts) == 2 or _is_turned(u))
+        return {c for use in whole for c in use.summed & set(use.subscripts[-1:])} - taken
+
     def _lower_examples(self) -> tuple[set[str], set[Slot]]:
         """The letters that pass through a layer untouched by its weights, and their slots."""
-        by_equation = defaultdict(list)
-        for use in self._uses:
-            by_equation[use.equation].append(use)
-        passing = map(passing_letters, by_equation.values())
+        passing = map(passing_letters, self._equations)
         letters = set().union(*passing) & self.indices
         computed = {
             use.base for use in self._uses if use.defined and use.forward and use.subscripts
         }
         weights = [use for use in self._uses if use.base in customs.WEIGHTS - computed]
-        for uses in by_equation.values():  # and what is summed against a computed layer
+        for uses in self._equations:  # and what is summed against a computed layer
             layer = any(u.summed and u.base in computed and len(u.subscripts) == 1 for u in uses)
             weights += [u for u in uses if layer and u.summed and _is_leaf_pair(u, computed)]
         letters -= {c for u in weights if u.forward or len(u.subscripts) == 2 for c in u.subscripts}
+        letters |= self._added_up()
         slots = self._slots(letters)
         small = not any(slot[0] == "X" for slot in slots)
         return letters, {s for s in slots if small or not customs.is_capital(s[0]) or s[1] == 1}
 
 
 _WRITTEN = (LETTER, RUN, NUMBER)
+_LEARNT = customs.WEIGHTS | customs.BIASES
 _TRUE_CLASS = {"correct", "class"}
 _WORDS = ("in", "ih", "hi", "ho", "oh")
 
@@ -251,6 +269,10 @@ _WORDS = ("in", "ih", "hi", "ho", "oh")
 def _is_leaf_pair(use: Use, computed: set[str]) -> bool:
     data = customs.INPUTS | customs.TARGETS
     return use.forward and len(use.subscripts) == 2 and use.base not in computed | data
+
+
+def _is_turned(use: Use) -> bool:
+    return TRANSPOSE in use.texts("^", SIGN)
 
 
 def _is_no_power(item: Item) -> bool:

@@ -122,7 +122,7 @@ def _sort_label(naming: Naming, item: Item, words: Vocabulary) -> None:
 
 def _sort_below(naming: Naming, items: list[Item], words: Vocabulary, span: Span) -> None:
     letters, base = words.letters, naming.base
-    items = [piece for at, item in enumerate(items) for piece in _divided(item, at, base, words)]
+    items = [piece for at in range(len(items)) for piece in _divided(items, at, base, words)]
     written = [item.text for item in items if item.kind == LETTER]
     room = words.numbered_below(base)
     if not naming.tags and [item.kind for item in items] == [NUMBER] and words.is_whole_layer(base):
@@ -173,8 +173,10 @@ def _names_a_unit(items: list[Item], at: int, base: str, words: Vocabulary) -> b
     return at == 1 and items[0].text in ("h", "o")  # target_{o1}
 
 
-def _divided(item: Item, at: int, base: str, words: Vocabulary) -> list[Item]:
-    if words.letters.divides(item) and not (base in customs.LOSSES and item.text == "in"):
+def _divided(items: list[Item], at: int, base: str, words: Vocabulary) -> list[Item]:
+    item = items[at]
+    label = item.text == "in" and (base in customs.LOSSES or items[at + 1 :])  # E_in, z_{in,j}
+    if words.letters.divides(item) and not label:
         return [item._replace(kind=LETTER, text=letter) for letter in item.text]
     if words.is_sunken_pair(base, item.text):
         return [item._replace(text=letter) for letter in item.text.split("_")]

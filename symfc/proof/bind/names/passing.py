@@ -9,9 +9,23 @@ def passing_letters(uses: list[Use]) -> set[str]:
     return _passing(uses) or _entering(uses) or _scored(uses)
 
 
+def is_total(uses: list[Use]) -> bool:
+    """Whether an equation only adds up one name, as F = (1/Q) Σ_q G_q does."""
+    left, *others = uses
+    terms = [use for use in others if use.summed]
+    alone = len(terms) == 1 and not any(use.items for use in others if use not in terms)
+    alone = alone and all(item.position == "_" for item in terms[0].items)  # and no square
+    return alone and left.defined and left.forward and not set(left.subscripts) & terms[0].summed
+
+
 def _passing(uses: list[Use]) -> set[str]:
     """Letters of one equation that stand on both the input and the output or the target."""
-    if any((use.base, use.subscripts) == (uses[0].base, uses[0].subscripts) for use in uses[1:2]):
+    olds = (
+        uses[1:]
+        if uses[0].base in customs.WEIGHTS and not uses[0].texts("^", LETTER)
+        else uses[1:2]
+    )
+    if any((use.base, use.subscripts) == (uses[0].base, uses[0].subscripts) for use in olds):
         return set()  # an update
     paired = [u for u in uses if u.forward and u.summed and len(u.subscripts) == 2]
     weighed = (

@@ -208,7 +208,10 @@ class UsualNetwork:
             ref.indices for ref in values if ref.name in casting.scored
         )
         return Form(
-            survey.vectors or indexed or bool(outline.layers), batched, wide and not batched
+            survey.vectors or indexed or bool(outline.layers),
+            batched,
+            wide and not batched,
+            survey.has_rows,
         )
 
 

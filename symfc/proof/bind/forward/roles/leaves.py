@@ -102,4 +102,4 @@ class Leaves(Graph):
         if base(key) in customs.LOSSES or key[0] in self.tops:
             return True
         body = self.rules[key].body
-        return not self.tops and telltales.is_total(body) and bool(self._compared(body))
+        return not self.tops and telltales.scores(body) and bool(self._compared(body))
