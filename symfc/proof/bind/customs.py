@@ -38,6 +38,7 @@ WIDTHS = _names("n N s d")
 LAST_LAYERS = ("L", "n_l", "n_L", "N", "n", "K", "M", "m", "H", "D")
 VARIABLES = _names("x z")  # of an activation's formula, where the one slips in for the other
 INDICES = _names("i j k")
+LAYER_LETTERS = _names("h o")  # hidden and output
 NEW = _names("+ * new")
 
 

@@ -105,7 +105,7 @@ TURNED_NABLA = _yes_or_no("turned ∇", "", "∇ has the transposed shape of its
 SHAPE_CONVENTION = _yes_or_no(
     "shape convention", "", "a result for a parameter or the input may be given in its shape", 1.5
 )
-ROW_VECTORS = _yes_or_no("row vectors", "", "vectors are rows", 0.9)
+ROW_VECTORS = _yes_or_no("row vectors", "", "vectors are rows", 1.2)
 FLAT_WEIGHTS = _yes_or_no("flat weights", "", "the weights of a lone output are a row", 0.3)
 COLUMN_ERRORS = _yes_or_no("column errors", "", "δ is a column, though a layer is a row", 1.4)
 KRONECKER = _yes_or_no("kronecker", "", "⊗ is the Kronecker product", 0.3)

@@ -30,14 +30,16 @@ def slack_of(node: Node, evaluator: Evaluator) -> Tensor:
     exact = evaluator.world.program.exact_figures
     exact = exact | {text.rstrip("0") for text in exact}  # 0.20 may be written 0.2
     lone = isinstance(tree.unsigned(node), Number | tree.Matrix)
+    errors = evaluator.world.errors
     rounded = [n for n in node.find(Number) if unit(n) and n.text not in exact]
     vectors = (each.find(Number) for each in node.find(tree.Matrix))
     beside = {id(n) for cells in vectors if any(n in rounded for n in cells) for n in cells}
     rough = [n for n in node.find(Number) if unit(n) and (lone or n in rounded or id(n) in beside)]
     rough = rough if lone else [each for each in rough if not _is_computed(each, evaluator)]
+    own = set(map(id, rough))  # the others look like a given number, but a result was rounded so
+    rough += [n for n in node.find(Number) if id(n) not in own and errors.get(n.text, 0) > 1e-12]
     if not rough or node.has(Derivative):
         return number(0)
-    errors = evaluator.world.errors
     places = {id(each): at for at, each in enumerate(rough)}
 
     def nudged(figure: Number) -> Tensor:
@@ -45,7 +47,9 @@ def slack_of(node: Node, evaluator: Evaluator) -> Tensor:
             return number(float(figure.text))
         data = np.full((len(rough), 1, 1), complex(figure.text))
         margin = unit(figure) * (0.999 if lone or figure.text.lstrip("0.")[1:] else 0.5)
-        data[places[id(figure)]] += 1j * NUDGE * max(margin, errors.get(figure.text, 0))
+        data[places[id(figure)]] += (
+            1j * NUDGE * max(margin * (id(figure) in own), errors.get(figure.text, 0))
+        )
         return Tensor(data)
 
     blurred = evaluator.within(evaluator.world)
@@ -57,11 +61,10 @@ def slack_of(node: Node, evaluator: Evaluator) -> Tensor:
 def _is_computed(figure: Number, evaluator: Evaluator) -> bool:
     """Whether some quantity of the forward pass is just this, and so it was not rounded."""
     world = evaluator.world
-    values = (world.values.get(key) for key in world.program.rules.keys() - world.offsets.keys())
+    computed = world.program.rules.keys() - world.offsets.keys() if world.setting.given else ()
+    values = (world.values.get(key) for key in computed)
     sizes = (np.abs(value.data) for value in values if isinstance(value, Tensor))
-    return world.setting.given and any(
-        np.isclose(size, float(figure.text), 1e-12, 0).any() for size in sizes
-    )
+    return any(np.isclose(size, float(figure.text), 1e-12, 0).any() for size in sizes)
 
 
 def carried(sides: Sides, left: Node) -> Tensor | None:

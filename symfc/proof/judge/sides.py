@@ -132,14 +132,16 @@ class Sides:
             self.partial = True
             if self.equal().holds:
                 raise Undecided(_PARTIAL, code="special-case")
-        if outcome.refuted and self.rig.figures.scalars and self._has_letters():
+        return self.unless_vague(outcome)
+
+    def unless_vague(self, outcome: Outcome) -> Outcome:
+        """A failure says nothing if an index runs over a quantity that is one number."""
+        refs = (node for node in self.nodes if isinstance(node, Ref) and node.indices)
+        vague = any(ref.letters and self.program.shapes.get(ref.key) == (1, 1) for ref in refs)
+        paired = isinstance(left := self.claim.left, Ref) and len(terms.free_tags(left)) > 1
+        if outcome.refuted and self.rig.figures.scalars and (vague or paired):
             raise Undecided("its letters do not say which of the named units they stand for")
         return outcome
-
-    def _has_letters(self) -> bool:
-        """Whether an index runs over a quantity that is one number."""
-        refs = (node for node in self.nodes if isinstance(node, Ref) and node.indices)
-        return any(ref.letters and self.program.shapes.get(ref.key) == (1, 1) for ref in refs)
 
     def _on_random_values(self) -> Outcome:
         telling = 0

@@ -104,8 +104,10 @@ class _Attempt:
     def _branches(self, claim: Claim) -> Outcome:
         """Where only words say when each case applies, each must hold in some layer."""
         assert isinstance(claim.right, tree.Cases)
-        if self._is_by_diagonal(claim):
-            return Outcome(remark="holds with one case for equal indices; which, the words say")
+        if self._is_by_diagonal(claim, claim.right.values):
+            return Outcome(remark="holds if the first case is that of equal indices")
+        if self._is_by_diagonal(claim, claim.right.values[::-1]):
+            raise Undecided(_IN_WORDS, claim.right.span)
         by_kink = self.rig.trials > 1 and not all(each.has(Ref) for each in claim.right.values)
         for branch in claim.right.values:
             outcome = self._everywhere(claim.with_right(branch), somewhere=True)
@@ -115,15 +117,13 @@ class _Attempt:
                 return outcome
         return Outcome(remark="each case holds for some of the units; which, only the words say")
 
-    def _is_by_diagonal(self, claim: Claim) -> bool:
-        """Whether the two cases of an entry ∂yᵢ/∂zⱼ are i = j and the rest, in either order."""
-        letters, cases = free_letters(claim.left), claim.right
-        assert isinstance(cases, tree.Cases)
-        if len(letters) != 2 or len(cases.values) != 2:
+    def _is_by_diagonal(self, claim: Claim, values: tuple[Node, ...]) -> bool:
+        """Whether an entry ∂yᵢ/∂zⱼ has the first of two values where i = j, and else the second."""
+        letters = free_letters(claim.left)
+        if len(letters) != 2 or len(values) != 2:
             return False
-        conditions = same_index(*letters), tree.Prose()
-        orders = (cases.having(values=cases.values[::by], conditions=conditions) for by in (1, -1))
-        return any(self._everywhere(claim.with_right(each)).holds for each in orders)
+        cases = tree.Cases(values, (same_index(*letters), tree.Prose()), span=claim.right.span)
+        return self._everywhere(claim.with_right(cases)).holds
 
     def _everywhere(self, claim: Claim, somewhere: bool = False, updating: bool = False) -> Outcome:
         """A claim at every value of its layer letters or, with `somewhere`, at any one."""
@@ -223,7 +223,8 @@ class _Attempt:
     def _judged(self, sides: Sides) -> Outcome:
         """An equation that is not true of any values may still be of the given ones."""
         if sides.claim.kind != Kind.EQUAL:
-            return updates.judge(sides, self.grounding.linker(self.chosen), self.bench)
+            linker = self.grounding.linker(self.chosen)
+            return sides.unless_vague(updates.judge(sides, linker, self.bench))
         outcome = sides.equal()
         return figures.judge(sides, outcome) if outcome.refuted else outcome
 

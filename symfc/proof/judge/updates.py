@@ -8,7 +8,7 @@ from symfc.proof.bind import customs, readings
 from symfc.proof.bind.claims import meanings
 from symfc.proof.bind.claims.linking import FREE, Linker
 from symfc.proof.bind.signs import updating
-from symfc.proof.bind.statements import Kind
+from symfc.proof.bind.statements import Claim, Kind
 from symfc.proof.bind.terms import Call, Key, Marked, Ref, Sum, Transpose, free_letters
 from symfc.proof.bind.worked import numerals
 from symfc.proof.judge import figures
@@ -43,7 +43,7 @@ def judge(sides: Sides, linker: Linker, bench: Bench) -> Outcome:
         return Outcome(UPHILL)
     if kind == Kind.TOTAL:
         return _total(step, sides)
-    weight = left if _decays(sides) else None
+    weight = left if _decays(sides, bench) else None
     gradients = (Derivative(loss, left, nabla=True) for loss in _losses(sides, linker))
     fits = [(each, *_fit(sides, step, each, weight)) for each in gradients]
     gradient, multiple, fault = next((fit for fit in fits if not fit[-1]), fits[0])
@@ -132,11 +132,13 @@ def _has_rate(sides: Sides) -> bool:
     ) or sides.claim.right.has(tree.Number)
 
 
-def _decays(sides: Sides) -> bool:
+def _decays(sides: Sides, bench: Bench) -> bool:
     """Whether the update may shrink the weight by a penalty that the loss, or a dW, lacks."""
     roles = sides.program.roles
-    marked = sides.claim.right.find(Marked)
-    if any(each.mark in ("d", "∇") and each.operand == sides.claim.left for each in marked):
+    marked = set(sides.claim.right.find(Marked))
+    spelt = (p.right for p in bench.scope.everything if isinstance(p, Claim) and p.left in marked)
+    tops = (each.top for each in spelt if isinstance(each, Derivative))
+    if any(isinstance(top, Ref) and top.key != sides.program.loss for top in tops):
         return True
     key = sides.left.key if isinstance(sides.left, Ref) else None
     return sum(key in needs for needs in roles.needs.values()) < 2 or key not in roles.weights

@@ -27,9 +27,9 @@ from symfc.proof.parse.words import in_scripts, is_prose, is_spoken
 
 _DECIMAL_COMMA = re.compile(r"(?<![\d,{(\[])0,\d++(?!,\d|,\s*[.\\])")
 _TIMES = re.compile(r"\.\d+\)? x \(?-?\d")
-_VALUE_OF_X = re.compile(r"\bx *=")
+_NAME_X = re.compile(r"(?<![\\A-Za-z{])x *(?:$|[+=),^]|- )", re.M)
 _DECIMAL_POINT = re.compile(r"\d\.\d")
-_DECIMAL_FACTOR = re.compile(r"\d+\.\d|\(-\d+\.\d+\)")
+_NEGATIVE = re.compile(r"\(?-\d+\.\d")
 _LAYER_ABOVE = re.compile(r"\^\{?[(\[][\w+-]+[)\]]\}?$")
 _IN_EXPONENTIAL = re.compile(r"e\^[^_^]*$")
 _EQUATION_NUMBER = re.compile(r"\(?\d+(?:\.\d+)?\)?")
@@ -42,12 +42,12 @@ class Typing(NamedTuple):
     """How a page types its arithmetic."""
 
     decimal_commas: bool  # 0,5 for 0.5
-    x_for_times: bool  # between figures, and x is no name with a value
+    x_for_times: bool  # between figures, and a bare x is nowhere a name
 
     @classmethod
     def of(cls, text: str) -> "Typing":
         commas = _DECIMAL_COMMA.search(text) and not _DECIMAL_POINT.search(text)
-        return cls(bool(commas), bool(_TIMES.search(text) and not _VALUE_OF_X.search(text)))
+        return cls(bool(commas), bool(_TIMES.search(text) and not _NAME_X.search(text)))
 
 
 def punctuated(tokens: list[Token], typing: Typing) -> list[Token]:
@@ -175,14 +175,15 @@ def _follows_layer(before: list[Token], letter: Token, ahead: list[Token]) -> bo
 
 
 def _is_times(before: list[Token], letter: Token, ahead: list[Token], typing: Typing) -> bool:
-    """Whether an x stands for ×: `3 x 4`, `w x 0.5`, but not the x1 of `2 x1`."""
+    """Whether an x stands for ×: between figures, or anywhere on a page that types so."""
     if not before or not ahead:
         return False
-    between = before[-1].kind == ahead[0].kind == NUMBER
-    signed = ahead[0].text == "-" and ahead[1:] and ahead[0].end == ahead[1].start
-    usual = typing.x_for_times and (_begins_factor(ahead[0]) or bool(signed))
-    spaced = (between or usual) and letter.end < ahead[0].start
-    return _ends_factor(before[-1]) and (spaced or bool(_DECIMAL_FACTOR.match(spelt(ahead[:4]))))
+    spaced, signed = letter.end < ahead[0].start, _NEGATIVE.match(spelt(ahead[:3]))
+    figure = signed or ahead[0].kind == NUMBER and (spaced or "." in ahead[0].text)
+    if before[-1].kind == NUMBER and spelt(before[-2:-1]) not in ("_", "^") and figure:
+        return ahead[0].text != "-" or typing.x_for_times
+    factor = spaced and _begins_factor(ahead[0]) or figure
+    return typing.x_for_times and _ends_factor(before[-1]) and bool(factor)
 
 
 def _begins_factor(token: Token) -> bool:

@@ -53,7 +53,8 @@ PAGES = {
     ),
     "decay beside a dW": (
         SQUARE
-        + r"""$$J = C + \frac{\lambda}{2} \sum_l \|W^l\|^2, \quad D(J; b^l) = \delta^l$$
+        + r"""$$dW^l = D(C; W^l) = \delta^l (a^{l-1})^T$$
+        $$J = C + \frac{\lambda}{2} \sum_l \|W^l\|^2, \quad D(J; b^l) = \delta^l$$
         $$W^l \leftarrow W^l - \eta (dW^l GAP \lambda W^l)$$""",
         "+",
         "- 3",
@@ -82,7 +83,7 @@ PAGES = {
         "",
     ),
     "layers as functions that the next member spells out": (
-        r"""$x_2 = f_1(x_1, \theta_1) = W_1 x_1$, $x_3 = f_2(x_2, \emptyset) = \tanh(x_2)$,
+        r"""$x_2 = f_1(x_1, \theta_1) = W_1 x_1$, $x_3 = f_2(x_2, \theta_2) = \tanh(x_2)$,
         $L = \frac12 \|x_3 - y\|^2$
 
         $\nabla_{W_1} L = \nabla_{x_2} L \; GAP^T$""",

@@ -26,7 +26,9 @@ PAGES = {
     "vectors that prove to be rows": (
         r"""$a_j = \sum_i x_i w_{ij}$, $L = \frac12 \sum_j (a_j - t_j)^2$
 
-        $D(L; \mathbf{W}) = \mathbf{x}^T (GAP)$""",
+        $D(L; \mathbf{W}) = \mathbf{x}^T (GAP)$,
+        $D(L; \mathbf{W}) = \mathbf{x}^T D(L; \mathbf{a})$,
+        $D(L; \mathbf{x}) = D(L; \mathbf{a}) \mathbf{W}^T$""",
         r"\mathbf{a} - \mathbf{t}",
         r"\mathbf{t} - \mathbf{a}",
     ),

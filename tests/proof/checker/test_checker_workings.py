@@ -142,6 +142,50 @@ $o = \frac{1}{1 + e^{GAP}} = 0,4875$""",
         "-",
         "+",
     ),
+    "a rounded result that looks like a given number": (
+        r"""$x = 2$, $w_1 = 0.55$, $a = \frac{1}{1 + e^{-w_1 x}} \approx 0.75$,
+        $w_2 = 0.8$, $b = 0.2$, $o = w_2 a + b = 0.8$, $y = 1$
+
+        $L = \frac12 (y - o)^2 = \frac12 (1 - GAP)^2$""",
+        "0.8",
+        "0.85",
+    ),
+    "an input x before a figure": (
+        r"$z = w x + b$, $L = 0.25 (z - y)^2$, $D(L; GAP) = (z - y) x 0.5$",
+        "w",
+        "b",
+    ),
+    "an input x after a figure": (
+        r"$z = w x + b$, $L = 0.5 (z - y)^2$, $D(L; GAP) = 2 \cdot 0.5 x (1 - y) + x (z - 1)$",
+        "w",
+        "b",
+    ),
+    "a ΔW that adds up one example": (
+        r"""$z = W x$, $L = \frac12 \|z - y\|^2$
+
+        $\Delta W := \Delta W + (z - y) x^T$, $W := W GAP \eta \Delta W$""",
+        "-",
+        "+",
+    ),
+    "a labelled weight that is no new one": (
+        r"$w_{eff} = w m$, $o = w_{eff} x$, $L = \frac12 (o - y)^2$, $D(L; w) = (o - y) GAP$",
+        "x m",
+        "x",
+    ),
+    "a penalty's divisor that is no batch size": (
+        r"""$z^{(i)} = W x^{(i)}$,
+        $L = \frac{1}{2m} \sum_{i=1}^m \|z^{(i)} - y^{(i)}\|^2 + \frac{1}{2s} \|W\|^2$
+
+        $D(L; W) = \frac1m \sum_{i=1}^m (z^{(i)} - y^{(i)}) (x^{(i)})^T + \frac{1}{GAP} W$""",
+        "s",
+        "m",
+    ),
+    "a decay that dW has already": (
+        r"""$z = W x$, $L = \frac12 \|z - y\|^2 + \frac{\lambda}{2} \|W\|^2$,
+        $dW = (z - y) x^T + \lambda W$, $W \leftarrow W - \eta (dW GAP)$""",
+        "",
+        r"+ \lambda W",
+    ),
     "a loss after min": (
         r"$y = w_1 x_1 + w_2 x_2$, $\min_w E(w) = \frac12 (y - t)^2$, $D(E; w_2) = (y - t) GAP$",
         "x_2",

@@ -205,7 +205,9 @@ class Linker:
 
     def _as(self, ref: Ref, key: Key) -> Ref:
         key = self.program.main_key(key)
-        if key in self.program.roles.targets and self.program.opaque:
+        roles = self.program.roles
+        unused = ref.base in ("t", "T") and key not in roles.rules and key not in roles.leaves
+        if (key in roles.targets or unused) and self.program.opaque:
             raise Undecided(
                 "the loss is not given as a formula; name it with --loss", ref.span, "needs-option"
             )

@@ -140,12 +140,12 @@ def _in_figures(program: Program) -> list[Unit]:
     """The units whose weights are only figures, and which show by their activations alone."""
     roles = program.roles
     single = (key for key in roles.order if program.givens and len(roles.needs[key]) == 1)
-    applied = (key for key in single if _is_activation(program.rules[key].body))
+    applied = (key for key in single if _applies_activation(program.rules[key].body))
     sums = {unit.sum for unit in roles.units}
     return [Unit(0, roles.needs[key][0], key) for key in applied if roles.needs[key][0] not in sums]
 
 
-def _is_activation(formula: Node) -> bool:
+def _applies_activation(formula: Node) -> bool:
     names = {call.name for call in formula.find(Call)}
     return bool(names) and names.isdisjoint(customs.NO_ACTIVATIONS - {"exp"})
 

@@ -12,11 +12,14 @@ from symfc.proof.bind.forward.survey import Survey
 from symfc.proof.bind.statements import Size
 from symfc.proof.bind.terms import (
     EXAMPLE,
+    Call,
     Identity,
     Key,
+    Power,
     Ref,
     Sum,
     Transpose,
+    free_letters,
     free_tags,
     rewrite,
 )
@@ -193,6 +196,9 @@ def _shows_several_outputs(program: Program, survey: Survey) -> bool:
     sources = (each.body for each in survey.scope.definitions if not each.left.indices)
     if any(isinstance(body, Ref) and body.letters and not body.example for body in sources):
         indexed = ()  # y = oⱼ
+    scored = program.rules[program.loss].body if program.loss in program.rules else tree.Prose()
+    if isinstance(scored, Power) and not scored.has(Call) and not free_letters(scored):
+        indexed = ()  # (x⁽ᴸ⁾ − y)², after a formula for each unit of any layer
     capital = not program.batched and survey.vectors and customs.is_capital(roles.targets[0][0])
     products = (node for node in survey.nodes if isinstance(node, tree.Product))
     beside = (

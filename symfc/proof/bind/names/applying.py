@@ -7,7 +7,7 @@ from symfc.proof.bind import customs
 from symfc.proof.bind.names.concordance import WRITTEN, Concordance, remembered, symbols_in
 from symfc.proof.bind.names.usage import NUMBER, Use, split_call, split_symbol
 from symfc.proof.parse import spelling, tree
-from symfc.proof.parse.spelling import PRIME, TRANSPOSE
+from symfc.proof.parse.spelling import PRIME
 from symfc.proof.parse.tree import Group
 
 _OF_LOGITS = (r"\hat{y}", tree.Symbol("z"))
@@ -72,7 +72,7 @@ class Applying(Concordance):
         uses = self.uses[base]
         if base in customs.FUNCTIONS:
             applied = any(use.forward and use.bracket for use in uses)
-            turned = any(u.forward and TRANSPOSE in u.texts("^", "sign") for u in uses)
+            turned = any(use.forward and use.turned for use in uses)
             return (self._has_computed_entries(base) or turned) and not applied
         defined = any(use.defined and use.bracket for use in uses)
         return defined and any(u.forward and u.subscripts and not u.bracket for u in uses)

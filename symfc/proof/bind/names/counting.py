@@ -5,7 +5,7 @@ from itertools import product
 
 from symfc.proof.bind import customs
 from symfc.proof.bind.names.concordance import Concordance, remembered
-from symfc.proof.bind.names.usage import LETTER, NUMBER, Use
+from symfc.proof.bind.names.usage import LETTER, NUMBER, Use, sum_letters
 from symfc.proof.parse import tree
 
 _DATA = customs.TARGETS | customs.INPUTS
@@ -42,20 +42,19 @@ class Counting(Concordance):
         return lettered and position in self._places_of_examples
 
     def is_batch_size(self, base: str) -> bool:
-        """Whether an unusual letter divides only gradients, or a sum over the examples.
-
-        A B that divides anything is one too, and no bias.
-        """
-        uses, usual = self.uses[base], customs.BATCH_SIZES | customs.CONSTANTS | customs.RATES
-        plain = not any(use.defined or use.bracket for use in uses)
-        averages = all(use.equation in self._over_examples for use in uses if use.forward)
-        unusual = base not in usual | self.letters.times and plain and averages
-        return (base == "B" or unusual) and self._divides(base)
+        """Whether a divisor is a B, or an unusual letter up to which the examples are counted."""
+        usual = base in customs.BATCH_SIZES | customs.CONSTANTS
+        return (base == "B" or not usual and base in self._counts) and self._divides(base)
 
     @cached_property
-    def _over_examples(self) -> set[int]:
-        """The equations that sum over the examples."""
-        return {use.equation for use in self.every if use.summed & self.letters.examples}
+    def _counts(self) -> set[str]:
+        """The upper limits of the sums over the examples."""
+        letters = self.letters.examples | self.letters.passing
+        sums = (
+            n for each in self.members for member in each for n in member.find(tree.BigOperator)
+        )
+        counting = (each for each in sums if letters.intersection(sum_letters(each.lower)))
+        return {each.upper.name for each in counting if isinstance(each.upper, tree.Symbol)}
 
     def _divides(self, base: str) -> bool:
         """Whether a name has no scripts, and something is divided by it."""

@@ -9,9 +9,8 @@ from collections.abc import Callable, Iterable
 from itertools import groupby
 
 from symfc.proof.bind import customs
-from symfc.proof.bind.names.passing import is_total, passing_letters
+from symfc.proof.bind.names.passing import only_adds_up, passing_letters
 from symfc.proof.bind.names.usage import LETTER, NUMBER, RUN, SIGN, Item, Use
-from symfc.proof.parse.spelling import TRANSPOSE
 
 Slot = tuple[str, int, int]  # a base, its number of subscripts, and one of them
 
@@ -31,7 +30,7 @@ class Letters:
         self.classes = self._classes()
         self.examples = self._upper_examples()
         self.scores = self._scores()
-        self._passing, self._example_slots = self._lower_examples()
+        self.passing, self._example_slots = self._lower_examples()
 
     def is_layer(self, item: Item) -> bool:
         return item.kind == LETTER and item.text in self.layers[item.position]
@@ -41,7 +40,7 @@ class Letters:
         if slot is None or slot not in self._example_slots:
             return False
         of_weights = any(letter in self._below[name] for name in customs.SURE_WEIGHTS)
-        return letter in self._passing or slot[1] > 1 or not of_weights
+        return letter in self.passing or slot[1] > 1 or not of_weights
 
     def divides(self, item: Item) -> bool:
         """Whether a run is several letters (`jk`), and no word (`out`)."""
@@ -148,7 +147,7 @@ class Letters:
 
     def _repeated(self) -> set[str]:
         """Where nothing is summed or transposed, the letters that a weight shares with others."""
-        if any(map(_is_turned, self._uses)):
+        if any(use.turned for use in self._uses):
             return set()
         singles = {(u.equation, *u.subscripts) for u in self._uses if len(u.subscripts) == 1}
         plain = (u for u in self._uses if u.forward and not u.texts("_", NUMBER))
@@ -230,7 +229,7 @@ class Letters:
         """The losses of one example, in any letter: a bare e has derivatives, and a Σ adds eₙ."""
         bare = [use for use in self._uses if not use.items]
         whole = {u.base for u in bare if u.defined} & {u.base for u in bare if u.differentiated}
-        totals = (uses for uses in self._equations if is_total(uses))
+        totals = (uses for uses in self._equations if only_adds_up(uses))
         return {use.base for uses in totals for use in uses if use.summed and use.items} & whole
 
     def _added_up(self) -> set[str]:
@@ -239,7 +238,7 @@ class Letters:
         units = [u for uses in steps for u in uses if u.forward and u.base not in self.scores]
         units += (use for use in self._uses if use.differentiated or use.base in _LEARNT)
         taken = {letter for use in units for letter in use.subscripts}
-        whole = (u for u in self._uses if u.bold or len(u.subscripts) == 2 or _is_turned(u))
+        whole = (u for u in self._uses if u.bold or len(u.subscripts) == 2 or u.turned)
         return {c for use in whole for c in use.summed & set(use.subscripts[-1:])} - taken
 
     def _lower_examples(self) -> tuple[set[str], set[Slot]]:
@@ -269,10 +268,6 @@ _WORDS = ("in", "ih", "hi", "ho", "oh")
 def _is_leaf_pair(use: Use, computed: set[str]) -> bool:
     data = customs.INPUTS | customs.TARGETS
     return use.forward and len(use.subscripts) == 2 and use.base not in computed | data
-
-
-def _is_turned(use: Use) -> bool:
-    return TRANSPOSE in use.texts("^", SIGN)
 
 
 def _is_no_power(item: Item) -> bool:

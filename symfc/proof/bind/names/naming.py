@@ -136,7 +136,7 @@ def _sort_below(naming: Naming, items: list[Item], words: Vocabulary, span: Span
         slot = (base, len(written), written.index(item.text)) if index else None
         numbers = sum(later.kind == NUMBER for later in items[at + 1 :])
         counted = base in customs.WEIGHTS and item.text in letters.summed
-        labelled = numbers and item.text in ("h", "o") and not counted
+        labelled = numbers and item.text in customs.LAYER_LETTERS and not counted
         entry = index and len(items) == 1 and words.picks_entry(base, item.text)
         entering = item.text == "i" and words.is_of_input_layer(base)
         if len(items) == 1 and (entering or words.counts_steps(base, item.text)):
@@ -170,7 +170,7 @@ def _names_a_unit(items: list[Item], at: int, base: str, words: Vocabulary) -> b
     """Whether a number tells quantities apart, though others on this name select entries."""
     if len(items) == 1:
         return words.restated_by_number(base)
-    return at == 1 and items[0].text in ("h", "o")  # target_{o1}
+    return at == 1 and items[0].text in customs.LAYER_LETTERS  # target_{o1}
 
 
 def _divided(items: list[Item], at: int, base: str, words: Vocabulary) -> list[Item]:

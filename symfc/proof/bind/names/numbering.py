@@ -58,7 +58,7 @@ class Numbering(Layers):
         for use in self.uses[base]:
             alone = len("".join(use.texts("_", *WRITTEN))) == 1
             numbers = [text for text in use.texts("_", NUMBER) if alone or len(text) > 1]
-            labels = set(use.texts("^", LETTER)) & {"h", "o"}
+            labels = set(use.texts("^", LETTER)) & customs.LAYER_LETTERS
             lengths[*use.texts("^", NUMBER) * is_layered(use), *labels] |= set(map(len, numbers))
         return any(each and 1 not in each for each in lengths.values())
 

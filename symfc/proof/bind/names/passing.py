@@ -9,7 +9,7 @@ def passing_letters(uses: list[Use]) -> set[str]:
     return _passing(uses) or _entering(uses) or _scored(uses)
 
 
-def is_total(uses: list[Use]) -> bool:
+def only_adds_up(uses: list[Use]) -> bool:
     """Whether an equation only adds up one name, as F = (1/Q) Σ_q G_q does."""
     left, *others = uses
     terms = [use for use in others if use.summed]

@@ -5,6 +5,7 @@ from functools import cached_property
 from symfc.proof.bind import customs
 from symfc.proof.bind.names.concordance import Concordance, remembered
 from symfc.proof.bind.names.usage import RUN, SIGN
+from symfc.proof.parse import tree
 from symfc.proof.parse.spelling import PRIME
 
 _UPDATED = customs.PARAMETERS | customs.WEIGHTS
@@ -19,6 +20,7 @@ class Renewing(Concordance):
             marks = [item for item in left.items if item not in old.items]
             rated = step[0].base in customs.RATES and left.base in customs.PARAMETERS
             worded = left.base in customs.SURE_WEIGHTS and any(item.text[2:] for item in marks)
+            worded = worded and _has_rate_in_figures(self.members[left.equation][1])
             stepped = (
                 rated
                 or worded
@@ -87,3 +89,10 @@ class Renewing(Concordance):
     @cached_property
     def _learnt(self) -> set[str]:
         return {use.base for use in self.every if use.differentiated} - self.computed
+
+
+def _has_rate_in_figures(formula: tree.Node) -> bool:
+    match formula:
+        case tree.Add((_, tree.Negative(tree.Product((tree.Number(), *_))))):
+            return True
+    return False

@@ -47,6 +47,10 @@ class Use:
         return [i.text for i in self.items if i.position == position and i.kind in kinds]
 
     @property
+    def turned(self) -> bool:
+        return TRANSPOSE in self.texts("^", SIGN)
+
+    @property
     def subscripts(self) -> list[str]:
         """The single letters below, whether or not they will prove to be indices."""
         below = [item for item in self.items if item.position == "_"]

@@ -25,6 +25,7 @@ from symfc.proof.bind.statements import (
     families,
 )
 from symfc.proof.bind.terms import (
+    EXAMPLE,
     Call,
     Ref,
     Sum,
@@ -122,7 +123,7 @@ class _Sorter:
             total = updating.total_named(left) if update[1] == Kind.TOTAL else None
             if total and left in tree.terms_of(right):
                 added = tuple(term for term in tree.terms_of(right) if term != left)
-                yield Binding(statement, at, total, Sum(None, tree.Add(added)), accumulated=True)
+                yield Binding(statement, at, total, Sum(EXAMPLE, tree.Add(added)), accumulated=True)
         elif stop == at + 1 and gradients.spells_out(left, right):
             yield Claim(statement, at, left, right, rebinds=True)  # dZ = ∂L/∂Z says what d means
         elif binding := self.binder.named_turned(statement):
@@ -235,7 +236,7 @@ def _sketch(statement: Statement, at: int) -> Part | None:
     """What a sign does, if the member after it is only spelt out by the next."""
     left, sketch, formula = statement.members[at - 1 : at + 2]
     if _only_names(sketch, formula):
-        return Claim(statement, at, left, sketch, defines=True)
+        return Claim(statement, at, left, sketch, defines=not sketch.has(tree.Unreadable))
     return Remark(statement, at, _INNER_PRODUCT) if abridges(sketch, formula) else None
 
 

@@ -17,6 +17,8 @@ def _sum(node: terms.Sum, evaluator: Evaluator) -> Value:
     with evaluator.inside(node.body):
         term = evaluator.value(node.body)
     value, world = evaluator.matrix(term), evaluator.world
+    if node.letter == EXAMPLE and world.examples == 1:
+        return value
     if node.largest:
         return _largest(value, node.letter)
     if node.letter in value.letters:
@@ -25,7 +27,7 @@ def _sum(node: terms.Sum, evaluator: Evaluator) -> Value:
         return value.holding(value.data * world.examples)
     if (
         world.program.batched
-        and node.letter in (None, "x")
+        and node.letter in (None, "x", EXAMPLE)
         and _is_by_parameter(node.body, world.program)
     ):
         return value  # the gradient of the batch is the sum of its examples' already
