@@ -131,7 +131,8 @@ STACKING = {r"\overset": "^", r"\stackrel": "^", r"\underset": "_"}
 LABELLED_SIGNS = _commands("xlongequal xleftarrow xrightarrow hspace")  # their argument goes
 ANNOTATED = _commands("underbrace overbrace underbracket overbracket")
 BOLD = _commands(
-    "mathbf boldsymbol bm pmb bold vec overrightarrow mathbfit symbf vb va vectorbold textbf bf"
+    "mathbf boldsymbol bm pmb bold vec overrightarrow mathbfit symbf vb va vectorbold textbf bf "
+    "mat matr mtx vect"  # the usual names of macros that a site or another file defines
 )
 BOLD_MACRO = re.compile(  # \vx and \mW, whose definitions are in a file or a site's settings
     r"\\(?:bf?|v|m(?![up]))(?:([A-Za-z])|(theta|delta))"

@@ -53,6 +53,13 @@ PAGES = {
         "x_i",
         "p_j",
     ),
+    "one entry among zeros": (
+        r"""$\mathbf{z} = \mat{W} \mathbf{a} + \mathbf{b}$, and so
+        $$D(\mathbf{z}; w_{ij}) =
+        \begin{bmatrix} 0 \\ \vdots \\ GAP \\ \vdots \\ 0 \end{bmatrix}$$""",
+        "a_j",
+        "z_j",
+    ),
     "a range under a bar": (
         r"""$$s^k_j = \sum_i w^k_{ij} y^{k-1}_i, \quad j = \overline{1, N_k}$$
         $$y^k_j = f(s^k_j), \quad D(s^k_j; w^k_{ij}) = GAP$$""",

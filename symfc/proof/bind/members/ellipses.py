@@ -46,6 +46,23 @@ def matrix(cells: list[list[Node]], span: Span) -> Node:
     )
 
 
+def lone_entry(cells: list[list[Node]], varied: Node | None, span: Span) -> Grid | None:
+    """∂z/∂wᵢⱼ = [0, …, aⱼ, …, 0], in which aⱼ stands at the weight's other index."""
+    line = [cell for row in cells for cell in row]
+    values = [cell for cell in line if cell not in (Dots(), tree.Number("0"))]
+    vector = len(line) in (len(cells), len(cells[0])) and line.count(Dots()) == 2
+    if not vector or len(values) != 1 or values[0] in (line[0], line[-1]) or not varied:
+        return None
+    places = [c for c in free_letters(varied) if c not in free_letters(values[0])]
+    places = places or free_letters(varied)[:1] * isinstance(values[0], tree.Derivative)
+    if len(places) != 1:
+        return None
+    along = ROW if len(cells) > 1 else COLUMN
+    body = tree.Cases((values[0], tree.Number("0")), (same_index(along, places[0]), tree.Prose()))
+    row, column = (ROW, None) if along == ROW else (None, COLUMN)
+    return Grid(row, column, body, span=span)
+
+
 def summed(node: Node) -> Node:
     """A sum as it is. The parser has made a Σ of all dots that continue a pattern."""
     if Dots() in map(tree.unsigned, tree.terms_of(node)):

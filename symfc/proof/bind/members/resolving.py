@@ -82,7 +82,7 @@ class Resolver:
                 return self.relation(node)
             case tree.Matrix(rows):
                 cells = [[self.resolve(cell) for cell in row.items] for row in rows]
-                return ellipses.matrix(cells, node.span)
+                return self.matrix(cells, node)
         return node.map(self.resolve)
 
     def symbol(self, symbol: Symbol, scripts: tuple[Script, ...], node: Node) -> Node:
@@ -164,8 +164,12 @@ class Resolver:
         if node.bracket == r"\langle" and len(items) == 2 and not _are_partials(*items):
             return tree.Product(tuple(items), (":",), span=node.span)
         if len(items) > 1:
-            return replace(ellipses.matrix([items], node.span), span=node.span)
+            return replace(self.matrix([items], node), span=node.span)
         return items[0]
+
+    def matrix(self, cells: list[list[Node]], node: Node) -> Node:
+        lone = ellipses.lone_entry(cells, self.varied, node.span)
+        return lone or ellipses.matrix(cells, node.span)
 
     def product(self, node: tree.Product) -> Node:
         """Join each mark to its name and each function to its bracket."""
