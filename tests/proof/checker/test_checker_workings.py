@@ -186,6 +186,14 @@ $o = \frac{1}{1 + e^{GAP}} = 0,4875$""",
         "",
         r"+ \lambda W",
     ),
+    "an update in figures of a bias in another letter": (
+        r"""$x = 2$, $w = 0.5$, $t = 0$, $\eta = 0.1$, $s = w x + q = 0.5 \cdot 2 - 0.3 = 0.7$,
+        $F = \frac12 (s - t)^2$
+
+        $D(F; q) = 0.7$, and so $q \leftarrow -0.3 - 0.1 \cdot 0.7 = GAP$""",
+        "-0.37",
+        "-0.23",
+    ),
     "a loss after min": (
         r"$y = w_1 x_1 + w_2 x_2$, $\min_w E(w) = \frac12 (y - t)^2$, $D(E; w_2) = (y - t) GAP$",
         "x_2",

@@ -131,7 +131,8 @@ def _old_name(new: Ref, right: Node, context: Context) -> Ref | None:
         own = new in context.used or len(new.indices) == len(first.indices) > 0
         old = new if new.family == first.family and own else first
         return old if renamed and not context.is_forward(right) else None
-    if new.base in customs.PARAMETERS | customs.WEIGHTS and context.derived and _is_worked(right):
+    learnt = new.base in customs.PARAMETERS | customs.WEIGHTS or new.family in context.varied
+    if learnt and context.derived and _is_worked(right):
         spellings = (new, replace(new, name=new.base), Ref(new.base))
         return next((name for name in spellings if name in context.used), new)
     return None
