@@ -60,6 +60,15 @@ PAGES = {
         "a_j",
         "z_j",
     ),
+    "a general layer after numbered ones that begin at 2": (
+        r"""$z^{(2)} = W^{(2)} x$, $a^{(2)} = f(z^{(2)})$, $z^{(3)} = W^{(3)} a^{(2)}$,
+        $L = \frac12 \|z^{(3)} - y\|^2$
+
+        $\frac{\partial L}{\partial W^{(l)}} = GAP \delta^{(l)} (a^{(l-1)})^T$,
+        $\delta^{(3)} = z^{(3)} - y$""",
+        "",
+        "2",
+    ),
     "a range under a bar": (
         r"""$$s^k_j = \sum_i w^k_{ij} y^{k-1}_i, \quad j = \overline{1, N_k}$$
         $$y^k_j = f(s^k_j), \quad D(s^k_j; w^k_{ij}) = GAP$$""",

@@ -93,7 +93,8 @@ def _is_input(ref: Ref, program: Program) -> bool:
     roles = program.roles
     if not ref.tags:
         return ref.name in ("x", "X") and len(roles.inputs) == 1
-    lowest = [(unit.sum[1][0] - 1,) for unit in roles.units[:1] if len(unit.sum[1]) == 1]
+    numbered = (unit.sum[1] for unit in roles.units[:1] if roles.inputs == [("x", ())])
+    lowest = [(tags[0] - 1,) for tags in numbered if len(tags) == 1]  # z² = W² x makes x a¹
     entering = ref.base in customs.ACTIVATIONS and ref.key[1] in ((program.depth.first,), *lowest)
     entering = entering and ref.name not in program.levels.lettered
     return entering and len(roles.inputs) == 1 and all(u.sum[0] != ref.name for u in roles.units)

@@ -226,9 +226,11 @@ class Letters:
         return found - self.times
 
     def _scores(self) -> set[str]:
-        """The losses of one example, in any letter: a bare e has derivatives, and a Σ adds eₙ."""
+        """The losses of one example, in any letter: e has a target in it, and a Σ adds eₙ."""
         bare = [use for use in self._uses if not use.items]
-        whole = {u.base for u in bare if u.defined} & {u.base for u in bare if u.differentiated}
+        scoring = {use.equation for use in self._uses if use.base in customs.TARGETS}
+        whole = {use.base for use in bare if use.defined and use.equation in scoring}
+        whole &= {use.base for use in bare if use.differentiated}
         totals = (uses for uses in self._equations if only_adds_up(uses))
         return {use.base for uses in totals for use in uses if use.summed and use.items} & whole
 
