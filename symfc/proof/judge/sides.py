@@ -136,10 +136,12 @@ class Sides:
 
     def unless_vague(self, outcome: Outcome) -> Outcome:
         """A failure says nothing if an index runs over a quantity that is one number."""
+        if not outcome.refuted or not self.rig.figures.scalars:
+            return outcome
         refs = (node for node in self.nodes if isinstance(node, Ref) and node.indices)
         vague = any(ref.letters and self.program.shapes.get(ref.key) == (1, 1) for ref in refs)
         paired = isinstance(left := self.claim.left, Ref) and len(terms.free_tags(left)) > 1
-        if outcome.refuted and self.rig.figures.scalars and (vague or paired):
+        if vague or paired:
             raise Undecided("its letters do not say which of the named units they stand for")
         return outcome
 

@@ -52,7 +52,7 @@ def _without_goal(tokens: list[Token]) -> list[Token]:
         return tokens
     rest = tokens[past_scripts(tokens, 1) :]
     left, *others = split(rest, ["="])
-    named = left and others and all(t.kind in (LETTERS, NAME) for t in left[:1])
+    named = left and others and left[0].kind in (LETTERS, NAME)
     named = named and not any(token.text in OPERATORS for _, token in outermost(left))
     formula = named and any(token.kind in (LETTERS, NAME) for token in others[0])
     return rest if formula and spelt(others[0][:1]) != "min" else tokens

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from symfc.proof.bind.forward.levels import LEVEL
+from symfc.proof.bind.forward.levels import LEVEL, usual_levels
 from symfc.proof.bind.forward.rules import Values
 from symfc.proof.bind.signs import gradients
 from symfc.proof.bind.statements import Binding
@@ -129,8 +129,7 @@ def expanded(ref: Ref, binding: Binding, values: Values, linker: "Linker") -> No
     linker.depth, linker.position = linker.depth + 1, binding.statement.number
     try:
         body = rewrite(binding.body, renamed)
-        levels, last = linker.program.levels, linker.program.depth.last
-        home = {} if levels.generic else {LEVEL + c: level for c, level in levels.home.items()}
+        home, last = usual_levels(linker.program.levels), linker.program.depth.last
         unbound = {symbol: home.get(symbol, last) for symbol in free_tags(body)}
         body = linker.ground(body, {**unbound, **values})
     finally:

@@ -7,7 +7,7 @@ from itertools import islice, product
 from symfc.network import Outline
 from symfc.proof.bind import customs
 from symfc.proof.bind.claims.linking import FREE
-from symfc.proof.bind.forward.levels import LEVEL
+from symfc.proof.bind.forward.levels import LEVEL, usual_levels
 from symfc.proof.bind.forward.program import Program
 from symfc.proof.bind.forward.rules import Values
 from symfc.proof.bind.forward.unrolling import within
@@ -207,8 +207,7 @@ class Opener:
 
     def strangers(self, values: Values) -> int:
         """How many letters stand at another level than in the forward pass."""
-        levels = self.program.levels
-        home = {} if levels.generic else {LEVEL + c: level for c, level in levels.home.items()}
+        home = usual_levels(self.program.levels)
         return sum(values.get(symbol, level) != level for symbol, level in home.items())
 
     def _symbols(self, members: tuple[Node, ...]) -> list[str]:

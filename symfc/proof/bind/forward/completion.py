@@ -209,8 +209,11 @@ def targets_of(program: Program, survey: Survey) -> dict[Key, Key]:
     """The target of each output. A network of single units may end in several."""
     roles, target = program.roles, _target(program, survey)
     assert roles.output
+    needed = {key for needs in roles.needs.values() for key in needs}
+    ends = [unit.output for unit in roles.units if unit.output not in needed]
+    if len(ends) < 2:
+        return {roles.output: target}
     shared = roles.below([key for key in roles.order if roles.output in roles.below([key])])
-    ends = (unit.output for unit in roles.units if len(roles.below([unit.output])) == 1)
     outputs = [key for key in ends if key in shared or key[0] == roles.output[0]]
     if len(outputs) < 2 or roles.output not in outputs:
         return {roles.output: target}
@@ -221,8 +224,7 @@ def targets_of(program: Program, survey: Survey) -> dict[Key, Key]:
 def loss(targets: dict[Key, Key], weights: list[Key], outline: Outline) -> list[Rule]:
     """The mean over the examples of the loss in the options, or of any smooth function."""
     pairs = ([replace(ref_to(key), example=EXAMPLE) for key in pair] for pair in targets.items())
-    name = f"loss {outline.loss}" if outline.loss else OPAQUE
-    each = Add(tuple(Call(name, tuple(pair)) for pair in pairs))
+    each = Add(tuple(Call(_loss_function(outline), tuple(pair)) for pair in pairs))
     terms: list[Node] = [Call("batch mean", (ref_to(EXAMPLE_LOSS),))]
     for weight in map(ref_to, weights):
         for factor, penalty in (
@@ -231,6 +233,10 @@ def loss(targets: dict[Key, Key], weights: list[Key], outline: Outline) -> list[
         ):
             terms += [tree.product([Number(repr(factor)), Reduce(penalty)])] if factor else []
     return [Rule(ref_to(EXAMPLE_LOSS), each), Rule(ref_to(LOSS), Add(tuple(terms)))]
+
+
+def _loss_function(outline: Outline) -> str:
+    return f"loss {outline.loss}" if outline.loss else OPAQUE
 
 
 def _specify_loss(program: Program, outline: Outline) -> bool:
@@ -251,8 +257,7 @@ def _specify_loss(program: Program, outline: Outline) -> bool:
                 node.arguments[:2],
                 key=lambda a: isinstance(a, Ref) and a.key in program.roles.targets,
             )
-            name = f"loss {outline.loss}" if outline.loss else OPAQUE
-            call = Call(name, tuple(arguments), span=node.span)
+            call = Call(_loss_function(outline), tuple(arguments), span=node.span)
             if not penalised or (node.name, ()) in program.rules:
                 return call
             named.append(Rule(Ref(node.name, example=next(iter(free_examples(call)), None)), call))

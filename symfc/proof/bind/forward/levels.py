@@ -33,6 +33,11 @@ class Layering(Protocol):
         """A member of a claim, with a variable for each level that is left open."""
 
 
+def usual_levels(levels: Layering) -> dict[str, int]:
+    """The value that each letter's variable has in the forward pass, if letters keep to a level."""
+    return {} if levels.generic else {LEVEL + c: level for c, level in levels.home.items()}
+
+
 class Levels:
     def __init__(self, definitions: list[Definition]) -> None:
         alone = sum(map(bool, map(link_of, definitions))) == 1

@@ -193,12 +193,7 @@ def _shows_several_outputs(program: Program, survey: Survey) -> bool:
     roles = program.roles
     calls = program.calls()
     indexed = roles.output in program.rules and program.rules[roles.output].left.indices
-    sources = (each.body for each in survey.scope.definitions if not each.left.indices)
-    if any(isinstance(body, Ref) and body.letters and not body.example for body in sources):
-        indexed = ()  # y = oⱼ
-    scored = program.rules[program.loss].body if program.loss in program.rules else tree.Prose()
-    if isinstance(scored, Power) and not scored.has(Call) and not free_letters(scored):
-        indexed = ()  # (x⁽ᴸ⁾ − y)², after a formula for each unit of any layer
+    several = indexed and not _scores_one_unit(program, survey)
     capital = not program.batched and survey.vectors and customs.is_capital(roles.targets[0][0])
     products = (node for node in survey.nodes if isinstance(node, tree.Product))
     beside = (
@@ -209,7 +204,16 @@ def _shows_several_outputs(program: Program, survey: Survey) -> bool:
         if sign == "⊙" and not factor.has(Transpose)
     )
     entrywise = any(ref.key in roles.targets for factor in beside for ref in factor.find(Ref))
-    return bool(indexed or capital or entrywise or any("softmax" in c.name for c in calls))
+    return bool(several or capital or entrywise or any("softmax" in c.name for c in calls))
+
+
+def _scores_one_unit(program: Program, survey: Survey) -> bool:
+    """Whether the page has y = oⱼ, or a loss (x⁽ᴸ⁾ − y)² with neither a sum nor a norm."""
+    sources = (each.body for each in survey.scope.definitions if not each.left.indices)
+    if any(isinstance(body, Ref) and body.letters and not body.example for body in sources):
+        return True
+    loss = program.rules[program.loss].body if program.loss in program.rules else None
+    return isinstance(loss, Power) and not loss.has(Call) and not free_letters(loss)
 
 
 def _describe(program: Program, vectors: bool, whole: bool) -> str:

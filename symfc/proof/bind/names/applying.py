@@ -54,9 +54,13 @@ class Applying(Concordance):
         primed = any(use.bracket and PRIME in use.texts("^", "sign") for use in uses)
         return not bare and (any(evident) or primed or (len(base) > 3 and base.isalpha()))
 
+    @cached_property
+    def _triples(self) -> list[list[Use]]:
+        """The equations of the forward pass that have three names, as a = f(z) does."""
+        return [uses for uses in self.equations.values() if len(uses) == 3 and uses[0].forward]
+
     def _makes_its_own_entries(self, base: str) -> bool:
         """Whether one letter is both an activation and its values: aⱼ = a(zⱼ)."""
-        layers = (uses for uses in self.equations.values() if len(uses) == 3 and uses[0].forward)
         return any(
             left.base == function.base == base != total.base
             and left.defined
@@ -64,7 +68,7 @@ class Applying(Concordance):
             and not function.items
             and left.subscripts
             and left.subscripts == total.subscripts
-            for left, function, total in layers
+            for left, function, total in self._triples
         )
 
     def _is_also_value(self, base: str) -> bool:
@@ -89,10 +93,9 @@ class Applying(Concordance):
             for u in self.uses[base]
         ):
             return None
-        layers = (uses for uses in self.equations.values() if len(uses) == 3 and uses[0].forward)
         found = {
             (function.base, total.base)
-            for left, function, total in layers
+            for left, function, total in self._triples
             if left.defined and function.bracket and base in (left.base, function.base)
         }
         if not found and base in customs.FUNCTIONS and not self.is_defined(base) and self.uses["z"]:

@@ -56,7 +56,7 @@ class Binder:
             if reached := buffers.reached_by(step, left, self.context.formulas):
                 yield Binding(statement, first + 1, left, held.having(bottom=reached))
         elif not self._is_bound(left) and (left.base not in customs.ERRORS or _adds_up(left, step)):
-            yield Binding(statement, first + 1, left, statement.members[first + 1], true=False)
+            yield Binding(statement, first + 1, left, step, true=False)
 
     def named_turned(self, statement: Statement) -> Binding | None:
         """uᵀ = ∂L/∂x, where u has no meaning yet."""

@@ -113,8 +113,9 @@ class _Example:
         ranks = {len(ref.tags) - depth for ref in alike if ref.tags[:depth] == whole.tags} - {0}
         biased = any(ref.tags[depth + 1 :] == (Tag("", 0),) for ref in alike)  # by a column 0
         flat = 1 in (len(figures.rows), len(figures.rows[0].items)) and 2 not in ranks
+        first_column = 0 if biased and not flat else 1
         for i, row in enumerate(figures.rows, 1) if ranks or self.unit_by_unit else ():
-            for j, cell in enumerate(row.items, not biased or flat):
+            for j, cell in enumerate(row.items, first_column):
                 tags = (*whole.tags, *(Tag("", n) for n in ([max(i, j)] if flat else [i, j])))
                 own = Ref(whole.name, tags)
                 yield (own if own in self.mentioned else Ref(small, tags)), cell

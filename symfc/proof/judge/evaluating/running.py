@@ -75,7 +75,7 @@ def _stored(value: Tensor, rule: Rule, evaluator: Evaluator) -> Tensor:
         if value.extent(letter) != evaluator.world.examples:
             raise Undecided(f"{letter} is free on its right side only")
         value = value.renamed(letter, EXAMPLE)
-    if _is_loss(left, program) and not value.is_scalar:  # its sums were left to the reader
+    if not value.is_scalar and _is_loss(left, program):  # its sums were left to the reader
         value = evaluator.by_example(value)
         return Tensor(value.data.sum((-1, -2), keepdims=True), value.letters)
     if not left.indices:
